@@ -31,6 +31,11 @@ entities:
   - clock
   - task
   - genre
+  # Resolved without examples, by DucklingEntityExtractor.
+  - time
+  - duration
+  - number
+  - amount-of-money
 
 responses:
   utter_greet:

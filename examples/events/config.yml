@@ -1,0 +1,5 @@
+language: zh
+pipeline:
+  - name: JiebaTokenizer
+  - name: BertVectorsFeaturizer
+  - name: DMCNNEventExtractor

@@ -1,0 +1,169 @@
+//! The model file: a `.tar.gz` of a manifest and one folder for each stage.
+//!
+//! An archive is read into memory and never unpacked, so its entries cannot reach the disk.
+
+mod folder;
+mod manifest;
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+use flate2::Compression;
+use flate2::bufread::GzDecoder;
+use flate2::write::GzEncoder;
+
+pub use folder::{Blob, Digest, Folder};
+pub use manifest::{FORMAT_VERSION, Manifest, StageRecord};
+
+use crate::error::{AtPath, Error, Result};
+
+const MANIFEST: &str = "manifest.json";
+pub const EXTENSION: &str = ".tar.gz";
+pub const DEFAULT_SIZE_LIMIT: u64 = 4 << 30;
+
+/// A trained model, as it is stored. `folders[i]` belongs to `manifest.stages[i]`.
+#[derive(Debug)]
+pub struct Archive {
+    pub manifest: Manifest,
+    pub folders: Vec<Folder>,
+}
+
+impl Archive {
+    /// The file appears whole or not at all.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_atomically(path, |file| self.write(file))
+    }
+
+    pub fn write(&self, target: impl Write) -> io::Result<()> {
+        // Weights barely shrink, and inflating them would take most of the start-up time.
+        let mut tar = tar::Builder::new(GzEncoder::new(target, Compression::none()));
+        let mut append = |name: &str, bytes: &[u8]| {
+            let mut header = tar::Header::new_gnu();
+            header.set_size(bytes.len() as u64);
+            header.set_mode(0o644);
+            tar.append_data(&mut header, name, bytes)
+        };
+        append(MANIFEST, &serde_json::to_vec_pretty(&self.manifest)?)?;
+        for (index, folder) in self.folders.iter().enumerate() {
+            for (name, blob) in folder.files() {
+                append(&format!("{index}/{name}"), blob.bytes())?;
+            }
+        }
+        tar.into_inner()?.finish()?.flush()
+    }
+
+    /// Reads and verifies a file that unpacks to at most `size_limit` bytes.
+    pub fn open(path: &Path, size_limit: u64) -> Result<Self> {
+        Self::read(File::open(path).at(path)?, size_limit).map_err(|error| match error {
+            Error::Model { problem } => Error::model(format!("{}: {problem}", path.display())),
+            other => other,
+        })
+    }
+
+    pub fn read(source: impl Read, size_limit: u64) -> Result<Self> {
+        let unzipped = GzDecoder::new(BufReader::with_capacity(1 << 18, source)).take(size_limit);
+        let mut tar = tar::Archive::new(unzipped);
+        let mut archive: Option<Self> = None;
+        let mut room = size_limit;
+        for entry in tar.entries().map_err(damaged)? {
+            let mut entry = entry.map_err(damaged)?;
+            let name = entry.path().map_err(damaged)?.to_string_lossy().into_owned();
+            room = room.checked_sub(entry.size()).ok_or_else(|| {
+                Error::model(format!("it unpacks to more than the limit of {size_limit} bytes"))
+            })?;
+            if archive.is_none() && name != MANIFEST {
+                return Err(Error::model(
+                    "mingbai did not write it. Rasa's trained models cannot be loaded: \
+                     retrain from the same config and data with `mingbai train`",
+                ));
+            }
+            let mut bytes = Vec::new();
+            bytes.try_reserve_exact(entry.size() as usize).map_err(damaged)?;
+            entry.read_to_end(&mut bytes).map_err(damaged)?;
+            match &mut archive {
+                None => archive = Some(Self::empty(Manifest::parse(&bytes)?)),
+                Some(archive) => archive.insert(&name, bytes)?,
+            }
+        }
+        // gzip's own checksum, which also covers the manifest, comes last.
+        io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
+        archive.ok_or_else(|| damaged("it is empty"))?.verified()
+    }
+
+    fn empty(manifest: Manifest) -> Self {
+        Self { folders: manifest.stages.iter().map(|_| Folder::default()).collect(), manifest }
+    }
+
+    fn insert(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        let place = path
+            .split_once('/')
+            .and_then(|(index, name)| Some((self.folders.get_mut(index.parse::<usize>().ok()?)?, name)));
+        let (folder, name) = place.ok_or_else(|| damaged(format!("{path:?} belongs to no stage")))?;
+        folder.put_bytes(name, bytes);
+        Ok(())
+    }
+
+    fn verified(self) -> Result<Self> {
+        match self
+            .manifest
+            .stages
+            .iter()
+            .zip(&self.folders)
+            .find(|(stage, folder)| stage.files != folder.checksums())
+        {
+            Some((stage, _)) => {
+                Err(damaged(format!("the files of {} do not match their checksums", stage.name)))
+            }
+            None => Ok(self),
+        }
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::model(format!("the file is damaged ({cause}); copy it again, or retrain"))
+}
+
+/// Writes beside `path` under a hidden name, flushes to the disk, and renames.
+pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder).at(folder)?;
+    // `File::create` honours the umask, where a temporary file would be private to this user.
+    let partial = tempfile::Builder::new().prefix(".partial-").make_in(folder, |name| File::create_new(name));
+    let partial = partial.at(folder)?;
+    let mut buffered = BufWriter::new(partial.as_file());
+    write(&mut buffered)
+        .and_then(|()| buffered.flush())
+        .and_then(|()| partial.as_file().sync_all())
+        .at(path)?;
+    drop(buffered);
+    partial.persist(path).map(drop).map_err(|failure| failure.error).at(path)
+}
+
+/// `path` itself if it is a file, or else the newest model in that folder.
+pub fn newest(path: &Path) -> Result<std::path::PathBuf> {
+    if !path.exists() {
+        return Err(Error::model(format!(
+            "there is no {}; run `mingbai train` first, or name a model with `-m`",
+            path.display()
+        )));
+    }
+    if !path.is_dir() {
+        return Ok(path.to_owned());
+    }
+    let dated =
+        all_in(path)?.into_iter().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
+    let none = || Error::model(format!("{} holds no model; run `mingbai train` first", path.display()));
+    dated.max().map(|(_, file)| file).ok_or_else(none)
+}
+
+/// The model files directly in a folder.
+pub fn all_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+    let files = fs::read_dir(folder).at(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
+    Ok(files.filter(|file| file.to_string_lossy().ends_with(EXTENSION) && file.is_file()).collect())
+}
+
+/// A file name such as `nlu-20270102-153000-1a2b3c.tar.gz`.
+pub fn dated_name(id: &str) -> String {
+    format!("nlu-{}-{}{EXTENSION}", jiff::Zoned::now().strftime("%Y%m%d-%H%M%S"), &id[..6])
+}

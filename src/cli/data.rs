@@ -1,0 +1,178 @@
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Args, Subcommand, ValueEnum};
+
+use super::project::{ProjectFlags, summary};
+use super::terminal::{self, count, safe};
+use crate::archive::write_atomically;
+use crate::data::{Format, Reader, TrainingData};
+use crate::engine::{Engine, Project, ProjectPaths};
+use crate::error::{Origin, Result};
+
+/// Check, split, convert and generate training data
+#[derive(Subcommand)]
+pub enum Data {
+    /// List everything that is doubtful in a project, without training
+    #[command(after_help = "Example:\n  mingbai data validate --fail-on-warnings")]
+    Validate {
+        #[command(flatten)]
+        project: ProjectFlags,
+        /// Exit with 1 if the data has anything to note
+        #[arg(long)]
+        fail_on_warnings: bool,
+    },
+    /// Split data into a training and a test part, keeping each intent's share
+    #[command(after_help = "Example:\n  mingbai data split nlu --training-fraction 0.9")]
+    Split {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, default_value_t = 0.8, value_parser = fraction)]
+        training_fraction: f64,
+        #[arg(long, default_value_t = 0)]
+        random_seed: u64,
+        #[arg(long, value_name = "DIR", default_value = "train_test_split")]
+        out: PathBuf,
+    },
+    /// Merge data into one file of another format; refuses if anything would be lost
+    #[command(after_help = "Example:\n  mingbai data convert nlu --data data/nlu.md --out nlu.yml")]
+    Convert {
+        #[command(flatten)]
+        input: Input,
+        /// A file, or a folder that exists
+        #[arg(long, value_name = "PATH", default_value = "converted_data")]
+        out: PathBuf,
+        /// [default: by the name of --out, or else yaml]
+        #[arg(short, long)]
+        format: Option<FormatName>,
+    },
+    /// Write out the examples of Chatito grammars
+    #[command(after_help = "Example:\n  mingbai data generate grammars/ --out generated --seed 7")]
+    Generate {
+        /// Grammars, or folders of them
+        #[arg(default_value = "data")]
+        paths: Vec<PathBuf>,
+        #[arg(long, value_name = "DIR", default_value = "generated")]
+        out: PathBuf,
+        #[arg(long, visible_alias = "random-seed", default_value_t = 0)]
+        seed: u64,
+        #[arg(short, long, default_value = "yaml")]
+        format: FormatName,
+    },
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// Files or folders of training data
+    #[arg(short = 'u', long, visible_alias = "nlu", value_name = "PATH", num_args = 1.., default_value = "data")]
+    data: Vec<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum FormatName {
+    #[value(alias = "yml")]
+    Yaml,
+    Json,
+    Md,
+}
+
+impl From<FormatName> for Format {
+    fn from(name: FormatName) -> Self {
+        match name {
+            FormatName::Yaml => Self::Yaml,
+            FormatName::Json => Self::Json,
+            FormatName::Md => Self::Markdown,
+        }
+    }
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|&share| 0.0 < share && share < 1.0).ok_or("expected a number between 0 and 1")
+}
+
+impl Data {
+    pub fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Validate { project, fail_on_warnings } => return validate(project, fail_on_warnings),
+            Self::Split { input, training_fraction, random_seed, out } => {
+                let (training, test) = read(&input.data, 0)?.data.split(training_fraction, random_seed);
+                // YAML cannot spell every text, such as one that looks like an annotation.
+                let format = if [&training, &test].iter().all(|part| part.render(Format::Yaml).is_ok()) {
+                    Format::Yaml
+                } else {
+                    Format::Json
+                };
+                write_parts(&training, &test, &out, format)?;
+            }
+            Self::Convert { input, out, format } => {
+                let by_name = || FormatName::from_str(out.extension()?.to_str()?, true).ok();
+                let format = format.or_else(by_name).map_or(Format::Yaml, Format::from);
+                let out = if out.is_dir() {
+                    out.join("nlu_converted").with_extension(format.extension())
+                } else {
+                    out
+                };
+                let reader = read(&input.data, 0)?;
+                if reader.has_read(&out) {
+                    return Err(Origin::new(out.display())
+                        .error("this is one of the files being read; choose another `--out`"));
+                }
+                write(&reader.data, &out, format)?;
+            }
+            Self::Generate { paths, out, seed, format } => {
+                let Reader { data, held_out, .. } = read(&grammars(&paths)?, seed)?;
+                write_parts(&data, &data.with_examples(held_out.iter().collect()), &out, format.into())?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn validate(project: ProjectFlags, fail_on_warnings: bool) -> Result<ExitCode> {
+    let Project { config, mut data, notes } = ProjectPaths::from(project).read()?;
+    let (summary, notes) = (summary(&data), RefCell::new(notes));
+    let outcome = Engine::default().validate(&config, &mut data, &|note| notes.borrow_mut().push(note));
+    let mut notes = notes.into_inner();
+    notes.sort();
+    notes.iter().for_each(|note| terminal::print(safe(note)));
+    outcome?;
+    let on_data = notes
+        .iter()
+        .filter(|note| note.origin.file != config.origin.file && &*note.origin.file != "config.yml")
+        .count();
+    terminal::print(format!("Read {summary}; {} on the data.", count(on_data, "note")));
+    Ok(ExitCode::from(u8::from(fail_on_warnings && on_data > 0)))
+}
+
+fn grammars(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut files =
+        paths.iter().map(|path| crate::source::files_under(path)).collect::<Result<Vec<_>>>()?.concat();
+    files.retain(|file| file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("chatito")));
+    if files.is_empty() {
+        Err(Origin::new(paths[0].display()).error("there is no .chatito file here"))
+    } else {
+        Ok(files)
+    }
+}
+
+fn read(paths: &[PathBuf], seed: u64) -> Result<Reader> {
+    let mut reader = Reader::with_seed(seed);
+    reader.read_paths(paths)?;
+    reader.notes.iter().for_each(terminal::note);
+    Ok(reader)
+}
+
+fn write_parts(training: &TrainingData, test: &TrainingData, folder: &Path, format: Format) -> Result<()> {
+    let parts = [("training_data", training), ("test_data", test)];
+    parts.into_iter().try_for_each(|(name, part)| {
+        write(part, &folder.join(name).with_extension(format.extension()), format)
+    })
+}
+
+fn write(data: &TrainingData, path: &Path, format: Format) -> Result<()> {
+    let text = data.render(format)?;
+    write_atomically(path, |file| file.write_all(text.as_bytes()))?;
+    terminal::print(format!("Wrote {} to {}.", summary(data), safe(path.display())));
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! The `mingbai` command.
+
+mod data;
+mod health;
+mod init;
+mod job;
+mod parse;
+mod project;
+mod rasa_flags;
+mod run;
+mod shell;
+mod terminal;
+mod test;
+mod train;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::builder::BoolishValueParser;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  mingbai init my-bot && cd my-bot    start from the demo bot
+  mingbai train                       train the bot in this folder
+  mingbai run                         serve the newest model on port 5005";
+
+/// Understands chatbot messages, Chinese first. It reads Rasa's projects and answers in Rasa's JSON.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Init(init::Init),
+    Train(train::Train),
+    Run(Box<run::Run>),
+    Shell(shell::Shell),
+    Parse(parse::Parse),
+    Test(test::Test),
+    #[command(subcommand)]
+    Data(data::Data),
+    Health(health::Health),
+    #[command(subcommand, hide = true)]
+    Job(job::Job),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  mingbai completions bash > ~/.local/share/bash-completion/completions/mingbai"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Logging")]
+struct Logging {
+    /// Log more; twice for everything
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
+    /// The same as -vv
+    #[arg(long, global = true, env = "MINGBAI_DEBUG", value_parser = BoolishValueParser::new())]
+    debug: bool,
+    /// Log only warnings and errors
+    #[arg(long, global = true, env = "MINGBAI_QUIET", value_parser = BoolishValueParser::new())]
+    quiet: bool,
+}
+
+impl Logging {
+    fn level(&self) -> tracing::Level {
+        match (self.quiet, self.debug || self.verbose > 1, self.verbose) {
+            (true, ..) => tracing::Level::WARN,
+            (_, true, _) => tracing::Level::TRACE,
+            (_, _, 1) => tracing::Level::DEBUG,
+            _ => tracing::Level::INFO,
+        }
+    }
+}
+
+pub fn main() -> ExitCode {
+    match run(std::env::args_os().collect()) {
+        Ok(code) => code,
+        // The reader of a pipe, such as `head`, has all that it wants.
+        Err(crate::Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => {
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            terminal::error(error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
+    let Cli { mut command, logging } = Cli::parse_from(rasa_flags::strip(arguments)?);
+    if let Command::Run(run) = &mut command {
+        run.settings.access_log |= logging.level() >= tracing::Level::DEBUG;
+        terminal::log_for_server(logging.level(), run.log_format.as_deref(), run.log_file.as_deref())?;
+    } else {
+        terminal::log_plainly(logging.level());
+    }
+    match command {
+        Command::Init(init) => init.run()?,
+        Command::Train(train) => train.run()?,
+        Command::Run(run) => run.run()?,
+        Command::Shell(shell) => shell.run()?,
+        Command::Health(health) => health.run()?,
+        Command::Test(test) => return test.run(),
+        Command::Job(job) => return job.run(),
+        Command::Parse(parse) => return parse.run(),
+        Command::Data(data) => return data.run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "mingbai", &mut script);
+            terminal::print(String::from_utf8_lossy(&script));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,133 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+
+use super::project::ProjectFlags;
+use crate::archive;
+use crate::error::{Error, Result};
+use crate::http::{self, Parts, Settings};
+use crate::serving::jobs::Jobs;
+use crate::serving::remote::RemoteModel;
+use crate::serving::watch::{self, WatchState};
+use crate::serving::{DEFAULT_MODEL, Metrics, ModelLimits, Models};
+
+const EXAMPLES: &str = "\
+Examples:
+  mingbai run                              serve the newest model in models/
+  mingbai run --watch                      retrain whenever the project changes
+  mingbai run --models bots -i 0.0.0.0     serve every model in bots/ under its name";
+
+/// Serve Rasa's HTTP API, and a playground at /ui
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// The same as --model
+    #[arg(value_name = "MODEL")]
+    model_as_argument: Option<PathBuf>,
+    /// A model, or a folder: its newest model is the default, and the others load when named
+    #[arg(short, long, default_value = "models", env = "MINGBAI_MODEL")]
+    model: PathBuf,
+    /// A folder whose models all load at the start, each under its name
+    #[arg(long, value_name = "DIR", env = "MINGBAI_MODELS")]
+    models: Option<PathBuf>,
+    /// Rasa's endpoints file, whose `models:` names a model server [default: endpoints.yml]
+    #[arg(long, value_name = "FILE", env = "MINGBAI_ENDPOINTS")]
+    endpoints: Option<PathBuf>,
+    /// Take --model from the bucket that BUCKET_NAME and the AWS_* variables describe
+    #[arg(long, value_parser = ["aws"], env = "MINGBAI_REMOTE_STORAGE")]
+    remote_storage: Option<String>,
+    /// How often to look for a new model in the bucket; 0 for never
+    #[arg(long, value_name = "SECONDS", default_value_t = 100, env = "MINGBAI_REMOTE_INTERVAL")]
+    remote_interval: u32,
+    /// Train the project, and again whenever its files change
+    #[arg(long, env = "MINGBAI_WATCH", value_parser = BoolishValueParser::new())]
+    watch: bool,
+    /// [default: text on a terminal, and otherwise json]
+    #[arg(long, value_parser = ["text", "json"], env = "MINGBAI_LOG_FORMAT")]
+    pub log_format: Option<String>,
+    /// Append the log to this file
+    #[arg(long, value_name = "FILE", env = "MINGBAI_LOG_FILE")]
+    pub log_file: Option<PathBuf>,
+    #[command(flatten)]
+    pub settings: Settings,
+    #[command(flatten)]
+    model_limits: ModelLimits,
+    #[command(flatten, next_help_heading = "With --watch")]
+    project: ProjectFlags,
+}
+
+impl Run {
+    pub fn run(self) -> Result<()> {
+        // HTTP is a small share of the work; the other cores belong to the workers.
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(self.settings.workers().div_ceil(4))
+            .enable_all()
+            .build();
+        let runtime = runtime.map_err(|error| Error::backend("tokio", error))?;
+        let outcome = runtime.block_on(self.serve());
+        runtime.shutdown_timeout(Duration::from_secs(1));
+        outcome
+    }
+
+    async fn serve(self) -> Result<()> {
+        let stop = stop_signal().map_err(|error| Error::backend("signals", error))?;
+        let path = self.model_as_argument.as_ref().unwrap_or(&self.model);
+        let is_folder =
+            path.is_dir() || !path.to_string_lossy().ends_with(archive::EXTENSION) && !path.exists();
+        let named_from = self.models.clone().or_else(|| is_folder.then(|| path.clone()));
+        let model_folder = named_from.clone().unwrap_or_else(|| path.with_file_name("."));
+        let (metrics, jobs) = (Arc::new(Metrics::default()), Arc::new(Jobs::default()));
+        let models = Arc::new(Models::new(named_from, self.model_limits, Arc::clone(&metrics)));
+
+        let remote = self.remote(path)?;
+        let can_start_empty =
+            remote.is_some() || self.watch || self.models.is_some() || self.settings.enable_api && is_folder;
+        match archive::newest(path) {
+            Ok(_) if self.remote_storage.is_some() => {}
+            Ok(file) => models.load_file(DEFAULT_MODEL, &file)?,
+            Err(_) if can_start_empty => tracing::info!("there is no default model yet"),
+            Err(error) => return Err(error),
+        }
+        if let Some(folder) = &self.models {
+            let names = models.stored_names();
+            if names.is_empty() {
+                archive::newest(folder)?;
+            }
+            names.iter().try_for_each(|name| models.get_or_load(name).map(drop))?;
+        }
+        remote.map(|remote| tokio::spawn(remote.follow(Arc::clone(&models))));
+        let watching = self.watch.then(|| {
+            let (state, watching) = tokio::sync::watch::channel(WatchState::default());
+            tokio::spawn(watch::watch(self.project.into(), Arc::clone(&models), Arc::clone(&jobs), state));
+            watching
+        });
+        http::serve(self.settings, Parts { models, metrics, jobs, model_folder, watching }, stop).await
+    }
+
+    fn remote(&self, model: &Path) -> Result<Option<RemoteModel>> {
+        if self.remote_storage.is_some() {
+            let interval =
+                (self.remote_interval > 0).then(|| Duration::from_secs(self.remote_interval.into()));
+            return RemoteModel::from_bucket(&model.to_string_lossy(), interval).map(Some);
+        }
+        let usual = Some(Path::new("endpoints.yml")).filter(|path| path.exists());
+        self.endpoints.as_deref().or(usual).map_or(Ok(None), RemoteModel::from_endpoints)
+    }
+}
+
+/// Completes on SIGTERM or Ctrl-C.
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_shutdown()?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        }
+    })
+}

@@ -1,0 +1,100 @@
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::encoder::{self, Encoder, Weights};
+use crate::pipeline::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct BertVectorsFeaturizer {
+    /// Rasa's name for the architecture.
+    model_name: String,
+    /// A model on the hub, or a local folder.
+    model_weights: Option<String>,
+    /// How many of the checkpoint's layers to keep.
+    layers: Count<0, 48>,
+}
+
+impl Default for BertVectorsFeaturizer {
+    fn default() -> Self {
+        Self { model_name: "bert".to_owned(), model_weights: None, layers: Count(4) }
+    }
+}
+
+const WEIGHTS: &str = "model_weights";
+/// Rasa's default: 1.8 GB, nearly all of it for other languages.
+const LABSE: &str = "rasa/LaBSE";
+
+impl BertVectorsFeaturizer {
+    /// The checkpoint that the config chooses, if it chooses one that can be used.
+    fn chosen(&self, training: &Training) -> Result<Option<Weights>> {
+        let replace = |option, what: String| {
+            training.note(
+                option,
+                format!("{what}, so {} takes its place", Weights::default_for(training.language)),
+            );
+            Ok(None)
+        };
+        if self.model_name != "bert" {
+            return replace("model_name", format!("`{}` models do not run here", self.model_name));
+        }
+        let Some(name) = &self.model_weights else { return Ok(None) };
+        let is_path = name.starts_with(['.', '/', '~'])
+            || name.ends_with('/')
+            || name.contains('\\')
+            || name.matches('/').count() > 1;
+        let weights = match training.locator.find(Path::new(name), training.origin(WEIGHTS)) {
+            Ok(folder) => Weights::Folder(folder),
+            Err(missing) if is_path => return Err(missing),
+            Err(_) if name == LABSE => {
+                return replace(WEIGHTS, format!("{LABSE} is not needed for one language"));
+            }
+            Err(_) => Weights::on_hub(name),
+        };
+        if training.locator.is_confined()
+            && !weights.is_at_hand(self.layers.0)
+            && weights != Weights::default_for(training.language)
+        {
+            return Err(training.error(
+                WEIGHTS,
+                "a posted config cannot make the server download a model; train with it once on the server",
+            ));
+        }
+        if weights.lacks_safetensors(self.layers.0)? {
+            return replace(
+                WEIGHTS,
+                format!("{weights} has no model.safetensors (`save_pretrained` writes one)"),
+            );
+        }
+        Ok(Some(weights))
+    }
+}
+
+impl Component for BertVectorsFeaturizer {
+    fn flow(&self) -> Flow {
+        Flow { gives: &[Datum::SentenceVector, Datum::CharVectors], ..Flow::default() }
+    }
+
+    fn train(&self, training: &Training) -> Result<Trained> {
+        let weights = self.chosen(training)?.unwrap_or_else(|| Weights::default_for(training.language));
+        Ok(weights.convert(self.layers.0)?.into())
+    }
+
+    fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
+        let encoder = loading
+            .shared
+            .get_or_load(folder.blob(encoder::GRAPH_FILE)?.digest(), || Encoder::load(folder))?;
+        Ok(Box::new(Encode { encoder, keep_chars: loading.is_read_later(Datum::CharVectors) }))
+    }
+}
+
+struct Encode {
+    encoder: Arc<Encoder>,
+    keep_chars: bool,
+}
+
+impl Stage for Encode {
+    fn process(&self, docs: &mut [Doc]) -> Result<()> {
+        self.encoder.encode(docs, self.keep_chars)
+    }
+}

@@ -1,0 +1,86 @@
+//! A CRF that crfsuite trains. Its weights are served by our own Viterbi, which threads can share.
+
+mod features;
+mod suite;
+
+use crate::learn::linear::SparseWeights;
+use crate::learn::tagging::neural::Intents;
+use crate::learn::tagging::{Annotator, NO_ENTITIES};
+use crate::learn::units::{Spelling, Unit};
+use crate::nn::Chain;
+use crate::pipeline::prelude::*;
+use crate::text::{Key, TagScheme};
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct CrfEntityExtractor {
+    max_iterations: Count<1, 100_000>,
+    #[serde(rename = "L1_c")]
+    l1: Amount,
+    #[serde(rename = "L2_c")]
+    l2: Amount,
+}
+
+impl Default for CrfEntityExtractor {
+    fn default() -> Self {
+        Self {
+            max_iterations: Count(crate::knob("ITER", 50.0) as usize),
+            l1: Amount(crate::knob("L1", 0.02).into()),
+            l2: Amount(crate::knob("L2", 0.05).into()),
+        }
+    }
+}
+
+const FILE: &str = "crf.bin";
+
+#[derive(Serialize, Deserialize)]
+struct Weights {
+    states: SparseWeights,
+    /// Forbids the tags that no example has.
+    bias: Vec<f32>,
+    transitions: Vec<f32>,
+}
+
+impl Weights {
+    fn scores(&self, units: &[Unit], intent: Option<Key>) -> Vec<f32> {
+        let mut scores = self.bias.repeat(units.len());
+        for (at, row) in scores.chunks_mut(self.bias.len()).enumerate() {
+            features::visit(units, at, intent, |key| self.states.add_to(row, key, 1.0));
+        }
+        scores
+    }
+}
+
+impl Component for CrfEntityExtractor {
+    fn flow(&self) -> Flow {
+        Flow { needs: &[Datum::Tokens], uses: &[Datum::Patterns, Datum::Intent], gives: &[Datum::Entities] }
+    }
+
+    fn train(&self, training: &Training) -> Result<Trained> {
+        if training.data.annotations().next().is_none() {
+            return Ok(Trained::Skipped(NO_ENTITIES));
+        }
+        let (examples, docs) = (&training.data.examples, training.docs()?);
+        let knows_intent = Intents::of(&docs) == Intents::Given;
+        let annotator = Annotator::fit(examples, &docs, TagScheme::Iob, Spelling::default(), knows_intent);
+        let sequences = examples.iter().zip(docs.iter()).map(|(example, doc)| {
+            (
+                annotator.tagged(doc, &example.entities),
+                example.base_intent().filter(|_| knows_intent).map(Key::of),
+            )
+        });
+        let _busy = crate::progress::spinner(training.name());
+        let weights = suite::weights(&suite::train(self, sequences)?, annotator.tags.count())?;
+        Ok(Folder::of(FILE, &(annotator, weights)).into())
+    }
+
+    fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
+        let (annotator, weights): (Annotator, Weights) = folder.get(FILE)?;
+        let chain = Chain::new(annotator.tags, &weights.transitions);
+        Ok(Box::new(move |doc: &mut Doc| {
+            let units = annotator.units(doc);
+            let scores = weights.scores(&units, doc.ranking.first().map(|intent| Key::of(&intent.name)));
+            annotator.extract(doc, &units, scores, &chain);
+        }))
+    }
+}

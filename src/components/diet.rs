@@ -1,0 +1,148 @@
+//! Intents and entities from one network. It takes DIET's place, and is not DIET's architecture.
+
+use crate::learn::intent::{Classifier, Reading};
+use crate::learn::network::{InputSize, usual_epochs};
+use crate::learn::tagging::Annotator;
+use crate::learn::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, Shape};
+use crate::learn::units::Spelling;
+use crate::nn::Schedule;
+use crate::pipeline::prelude::*;
+use crate::text::TagScheme;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct DietClassifier {
+    intent_classification: bool,
+    entity_recognition: bool,
+    /// 0 means all intents.
+    ranking_length: usize,
+    random_seed: u64,
+    /// How many networks vote.
+    ensemble: Count<1, 16>,
+    /// Times over the data. DIET's `epochs` suit another network, so they are not read.
+    passes: Option<Count<1, 10_000>>,
+}
+
+impl Default for DietClassifier {
+    fn default() -> Self {
+        Self {
+            intent_classification: true,
+            entity_recognition: true,
+            ranking_length: 10,
+            random_seed: 1,
+            ensemble: Count(2),
+            passes: None,
+        }
+    }
+}
+
+const CLASSIFIER_FILE: &str = "classifier.bin";
+
+impl DietClassifier {
+    fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
+        let passes = self
+            .passes
+            .map_or_else(|| usual_epochs(examples, crate::knob("EPOCHS", 20.0)), |passes| passes.0);
+        let mut schedule =
+            Schedule::new(examples, passes, (examples / 16).clamp(8, crate::knob("BATCH", 32.0) as usize));
+        schedule.rate = crate::knob("LR", schedule.rate);
+        schedule.clip = crate::knob("CLIP", schedule.clip);
+        let kinds = match crate::knob("BODY", 0.0) as u8 {
+            0 => [BodyKind::Dilated, BodyKind::Bilstm],
+            1 => [BodyKind::Dilated; 2],
+            _ => [BodyKind::Bilstm; 2],
+        };
+        Recipe {
+            annotator,
+            // Networks of different kinds make different mistakes.
+            bodies: kinds.into_iter().cycle().take(self.ensemble.0).collect(),
+            shape: Shape {
+                input: InputSize {
+                    char_dim: crate::knob("DIM", 128.0) as usize,
+                    seg_dim: 0,
+                    pretrained: None,
+                    cues: &[],
+                },
+                lstm_dim: crate::knob("LSTM", 96.0) as usize,
+                dropout: crate::knob("DROP", 0.2),
+            },
+            intents,
+            schedule,
+            seed: self.random_seed + crate::knob("SEED", 0.0) as u64,
+        }
+    }
+}
+
+impl Component for DietClassifier {
+    fn flow(&self) -> Flow {
+        use Datum::*;
+        let (uses, gives): (&[_], &[_]) = match (self.intent_classification, self.entity_recognition) {
+            (true, true) => (&[SparseFeatures, Patterns, SentenceVector, CharVectors], &[Intent, Entities]),
+            (true, false) => (&[SparseFeatures, Patterns, SentenceVector, CharVectors], &[Intent]),
+            (false, _) => (&[Patterns, CharVectors, Intent], &[Entities]),
+        };
+        Flow { needs: &[Tokens], uses, gives }
+    }
+
+    fn train(&self, training: &Training) -> Result<Trained> {
+        let examples = &training.data.examples;
+        let classifier = Classifier::train(
+            training,
+            |example| example.base_intent().filter(|_| self.intent_classification),
+            true,
+        )?;
+        let tagged = if self.entity_recognition { &examples[..] } else { &[] };
+        if classifier.is_none() && tagged.iter().all(|example| example.entities.is_empty()) {
+            return Ok(Trained::Skipped("the data has nothing for it to learn"));
+        }
+        let docs = training.docs()?;
+        let intents = if classifier.is_some() { Intents::Refined } else { Intents::of(&docs) };
+        let annotator = Annotator::fit(
+            tagged,
+            &docs,
+            if crate::knob("IOBES", 0.0) > 0.0 { TagScheme::Iobes } else { TagScheme::Iob },
+            Spelling::default(),
+            intents != Intents::Unknown,
+        );
+        let mut folder =
+            classifier.map(|classifier| Folder::of(CLASSIFIER_FILE, &classifier)).unwrap_or_default();
+        self.recipe(annotator, intents, examples.len()).train(&docs, training, |_| (), &mut folder)?;
+        Ok(folder.into())
+    }
+
+    fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
+        let tagger = NeuralTagger::load(folder)?;
+        if !folder.has(CLASSIFIER_FILE) {
+            return Ok(Box::new(tagger));
+        }
+        Ok(Box::new(Joint {
+            classifier: folder.get(CLASSIFIER_FILE)?,
+            tagger,
+            ranking_length: self.ranking_length,
+        }))
+    }
+}
+
+struct Joint {
+    classifier: Classifier,
+    tagger: NeuralTagger,
+    ranking_length: usize,
+}
+
+impl Stage for Joint {
+    fn process(&self, docs: &mut [Doc]) -> Result<()> {
+        self.tagger.run(
+            docs,
+            |doc, logits| {
+                let reading = self.classifier.read(doc);
+                logits.copy_from_slice(&reading.logits);
+                reading.familiarity
+            },
+            |doc, familiarity, logits| {
+                doc.ranking = self
+                    .classifier
+                    .rank(Reading { logits: logits.to_vec(), familiarity }, self.ranking_length)
+            },
+        )
+    }
+}

@@ -1,0 +1,141 @@
+//! Events in two steps: triggers, then each trigger's arguments. In both, a tagger proposes spans
+//! from the text alone, and a dynamic multi-pooling CNN classifies them.
+
+mod dmcnn;
+mod proposer;
+mod scene;
+mod step;
+
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use self::scene::{Anchor, Scene};
+use self::step::{Settings, Step};
+use crate::data::Annotation;
+use crate::doc::{Event, Mark};
+use crate::learn::network::Pretrained;
+use crate::learn::units::{self, Unit};
+use crate::pipeline::prelude::*;
+
+#[derive(Serialize, Deserialize)]
+#[serde(default)]
+pub struct DmcnnEventExtractor {
+    /// Off, each map is pooled over the whole sentence at once.
+    dynamic_pooling: bool,
+    /// The confidence that a trigger or an argument needs.
+    threshold: Fraction,
+    char_dim: Count<1, 2048>,
+    feature_maps: Count<1, 2048>,
+    epochs: Option<Count<1, 10_000>>,
+    pretrained_embeddings: Option<PathBuf>,
+    random_seed: u64,
+}
+
+impl Default for DmcnnEventExtractor {
+    fn default() -> Self {
+        Self {
+            dynamic_pooling: true,
+            threshold: Fraction(0.4),
+            char_dim: Count(104),
+            feature_maps: Count(128),
+            epochs: None,
+            pretrained_embeddings: None,
+            random_seed: 1,
+        }
+    }
+}
+
+const TRIGGERS: &str = "triggers";
+const ARGUMENTS: &str = "arguments";
+
+impl Component for DmcnnEventExtractor {
+    fn flow(&self) -> Flow {
+        Flow { uses: &[Datum::Tokens, Datum::Patterns, Datum::CharVectors], ..Flow::default() }
+    }
+
+    fn train(&self, training: &Training) -> Result<Trained> {
+        let examples = &training.data.events;
+        let events = || examples.iter().flat_map(|example| &example.events);
+        fn labels<'a>(marks: impl Iterator<Item = &'a Annotation>) -> Vec<&'a str> {
+            marks.map(|mark| &*mark.entity).sorted().dedup().collect()
+        }
+        let (types, roles) = (
+            labels(events().map(|event| &event.trigger)),
+            labels(events().flat_map(|event| &event.arguments)),
+        );
+        if types.is_empty() {
+            return Ok(Trained::Skipped("the data has no events"));
+        }
+        let docs = training.analyse(examples.iter().map(|example| &*example.text))?;
+        let all_units = docs.iter().map(Unit::all).collect_vec();
+        let (mut sentences, mut surroundings) = (Vec::new(), Vec::new());
+        for ((example, doc), units) in
+            examples.iter().zip(&docs).zip(&all_units).filter(|(_, units)| !units.is_empty())
+        {
+            let sentence = Scene { doc, units, anchor: None };
+            let triggers = example.events.iter().map(|event| &event.trigger);
+            sentences.push(sentence.labelled(triggers, std::iter::empty(), &types));
+            for event in &example.events {
+                let kind = types.partition_point(|known| **known < *event.trigger.entity);
+                let anchor = Anchor { positions: units::under(units, event.trigger.span), kind };
+                let others = example.events.iter().flat_map(|other| &other.arguments);
+                surroundings.extend(
+                    sentence
+                        .around(anchor)
+                        .map(|scene| scene.labelled(event.arguments.iter(), others, &roles)),
+                );
+            }
+        }
+
+        let pretrained = Pretrained::for_option(self.pretrained_embeddings.as_deref(), &docs, training)?;
+        let settings = Settings { options: self, pretrained: pretrained.as_ref(), kinds: types.len() };
+        let (triggers, arguments) = rayon::join(
+            || Step::train(TRIGGERS, &sentences, &types, settings),
+            || {
+                (!roles.is_empty() && !surroundings.is_empty())
+                    .then(|| Step::train(ARGUMENTS, &surroundings, &roles, settings))
+                    .transpose()
+            },
+        );
+        let mut folder = triggers?;
+        folder.absorb(arguments?.unwrap_or_default());
+        Ok(folder.into())
+    }
+
+    fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
+        let threshold = crate::knob("THRESH", self.threshold.0 as f32);
+        let arguments = Step::is_stored_in(folder, ARGUMENTS)
+            .then(|| Step::load(folder, ARGUMENTS, threshold))
+            .transpose()?;
+        Ok(Box::new(Extract { triggers: Step::load(folder, TRIGGERS, threshold)?, arguments }))
+    }
+}
+
+struct Extract {
+    triggers: Step,
+    arguments: Option<Step>,
+}
+
+impl Extract {
+    fn events(&self, doc: &Doc) -> Result<Vec<Event>> {
+        let units = Unit::all(doc);
+        let sentence = Scene { doc, units: &units, anchor: None };
+        let event = |(kind, trigger): (usize, Mark)| {
+            let scene = sentence.around(Anchor { positions: units::under(&units, trigger.span), kind });
+            let arguments = self
+                .arguments
+                .as_ref()
+                .zip(scene)
+                .map_or(Ok(Vec::new()), |(step, scene)| step.find(&scene))?;
+            Ok(Event { trigger, arguments: arguments.into_iter().map(|(_, argument)| argument).collect() })
+        };
+        self.triggers.find(&sentence)?.into_iter().map(event).collect()
+    }
+}
+
+impl Stage for Extract {
+    fn process(&self, docs: &mut [Doc]) -> Result<()> {
+        docs.iter_mut().try_for_each(|doc| self.events(doc).map(|events| doc.events = Some(events)))
+    }
+}

@@ -1,0 +1,133 @@
+//! A sentence as the network sees it for one head and one tail.
+
+use std::ops::Range;
+
+use itertools::Itertools;
+use rand::RngExt;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::doc::Doc;
+use crate::learn::network::{Lexicon, Pretrained, distance, write_cue};
+use crate::learn::units::{self, Unit};
+use crate::nn::{Batch, Random};
+use crate::text::{Key, Span};
+
+/// Facts that vote for relations directly, beside the GRU: ids for each position.
+pub const FACTS: &str = "facts";
+const FACT_SLOTS: usize = 6;
+/// How often training hides the names, so that the network also learns to do without them.
+const NAMES_HIDDEN: f32 = 0.5;
+/// The units that are read on either side of the head and of the tail.
+const MARGIN: usize = 50;
+
+pub struct Pair<'a> {
+    doc: &'a Doc,
+    /// Those near the head or the tail, however long the sentence.
+    units: Vec<Unit>,
+    ends: [Range<usize>; 2],
+    names: [Key; 2],
+}
+
+impl<'a> Pair<'a> {
+    /// None if an end covers nothing but spaces.
+    pub fn new(doc: &'a Doc, all: &[Unit], head: Span, tail: Span) -> Option<Self> {
+        let [a, b] = [head, tail]
+            .map(|end| units::under(all, end))
+            .map(|end| end.start.saturating_sub(MARGIN)..all.len().min(end.end + MARGIN));
+        let units = a.chain(b).sorted().dedup().map(|at| all[at].clone()).collect_vec();
+        let ends = [head, tail].map(|end| units::under(&units, end));
+        let names = [head, tail].map(|end| Key::of(doc.text.lower.slice(end)));
+        ends.iter().all(|end| !end.is_empty()).then_some(Self { doc, units, ends, names })
+    }
+
+    /// What the unit at `at` says by its place, and at the first unit what the two names say.
+    fn facts(&self, at: usize, with_names: bool) -> impl Iterator<Item = Key> {
+        let [head, tail] = &self.ends;
+        let zone = |end: &Range<usize>| u64::from(at >= end.start) + u64::from(at >= end.end);
+        let is_outside = !head.contains(&at) && !tail.contains(&at);
+        let nearness = [head, tail]
+            .map(|end| Span::new(end.start, end.end).gap(Span::new(at, at + 1)))
+            .into_iter()
+            .min()
+            .unwrap_or(0);
+        let own = is_outside.then(|| {
+            let place = Key::of("place").with(zone(head)).with(zone(tail)).with(u64::from(nearness < 4));
+            [
+                place.and(self.units[at].word),
+                Key::of("pair")
+                    .and(self.units[at].form)
+                    .and(units::near(&self.units, at, 1, |unit| unit.form)),
+            ]
+        });
+        let whole = (at == 0).then(|| {
+            let same_surname = self.units[head.start].form == self.units[tail.start].form;
+            let [first, second] = [self.names[0].min(self.names[1]), self.names[0].max(self.names[1])];
+            let names = [
+                Key::of("both").and(first).and(second),
+                Key::of("name").and(first),
+                Key::of("name").and(second),
+            ];
+            [Key::of("surname").with(same_surname.into())]
+                .into_iter()
+                .chain(names.into_iter().filter(move |_| with_names))
+        });
+        own.into_iter().flatten().chain(whole.into_iter().flatten())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Inputs {
+    pub lexicon: Lexicon,
+    facts: FxHashMap<Key, u32>,
+}
+
+impl Inputs {
+    pub fn fit(pairs: &[&Pair], any_doc: &Doc, pretrained: Option<&Pretrained>) -> Self {
+        let mut counts: FxHashMap<Key, usize> = FxHashMap::default();
+        for pair in pairs {
+            (0..pair.units.len())
+                .flat_map(|at| pair.facts(at, false))
+                .for_each(|key| *counts.entry(key).or_default() += 1);
+            // Wording that occurs once is noise, but a name need not recur to be worth knowing.
+            pair.facts(0, true).for_each(|key| *counts.entry(key).or_default() += 2);
+        }
+        let facts = counts
+            .into_iter()
+            .filter(|&(_, count)| count > 1)
+            .map(|(key, _)| key)
+            .sorted()
+            .zip(1..)
+            .collect();
+        Self {
+            lexicon: Lexicon::fit(
+                pairs.iter().map(|pair| &pair.units[..]),
+                std::iter::empty(),
+                any_doc,
+                pretrained,
+            ),
+            facts,
+        }
+    }
+
+    pub fn fact_rows(&self) -> usize {
+        self.facts.len() + 1
+    }
+
+    pub fn write(&self, batch: &mut Batch, pair: &Pair, mut noise: Option<&mut Random>) {
+        self.lexicon.write(batch, pair.doc, &pair.units, noise.as_deref_mut());
+        for (cue, end) in pair.ends.iter().enumerate() {
+            write_cue(batch, cue, |at| distance(at, end));
+        }
+        let mut is_hidden = |rate| noise.as_mut().is_some_and(|noise| noise.random::<f32>() < rate);
+        let with_names = !is_hidden(crate::knob("NAMES", NAMES_HIDDEN));
+        for (at, slots) in batch.ids(FACTS, FACT_SLOTS).chunks_mut(FACT_SLOTS).enumerate() {
+            if at == 0 || !is_hidden(crate::knob("WORDING", 0.5)) {
+                slots
+                    .iter_mut()
+                    .zip(pair.facts(at, with_names))
+                    .for_each(|(slot, key)| *slot = self.facts.get(&key).copied().unwrap_or(0));
+            }
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The part of a bot's domain that bears on understanding.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::Reader;
+use super::load::extension;
+use crate::error::Result;
+use crate::source::yaml::{self, Kind, Node};
+use crate::source::{Source, files_under};
+
+/// Every Rasa bot has these without listing them.
+const BUILT_IN_INTENTS: [&str; 5] = ["restart", "back", "out_of_scope", "session_start", "nlu_fallback"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Domain {
+    pub intents: BTreeSet<String>,
+    pub entities: BTreeSet<String>,
+}
+
+impl Domain {
+    pub fn has_intent(&self, name: &str) -> bool {
+        self.intents.contains(name) || BUILT_IN_INTENTS.contains(&name)
+    }
+}
+
+impl Reader {
+    /// Reads a domain file, or the YAML files of a domain folder.
+    pub fn read_domain_path(&mut self, path: &Path) -> Result<()> {
+        let is_domain = |file: &Path| file == path || matches!(extension(file).as_str(), "yml" | "yaml");
+        files_under(path)?
+            .iter()
+            .filter(|file| is_domain(file))
+            .try_for_each(|file| self.read_domain(&Source::read(file)?))
+    }
+
+    pub fn read_domain(&mut self, source: &Source) -> Result<()> {
+        for document in yaml::parse(source)? {
+            document.fields("a domain")?;
+            let (intents, entities) = (names(document.get("intents"))?, names(document.get("entities"))?);
+            if !intents.is_empty() || !entities.is_empty() {
+                let domain = self.data.domain.get_or_insert_default();
+                domain.intents.extend(intents);
+                domain.entities.extend(entities);
+            }
+            for responses in ["responses", "templates"].iter().filter_map(|key| document.get(key)) {
+                super::yaml::read_responses(responses, self, |name| name.contains('/'))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Each item is a name, or maps names to their settings.
+fn names(list: Option<&Node>) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for item in list.map_or(&[][..], Node::one_or_many) {
+        match &item.kind {
+            Kind::Map(fields) => names.extend(fields.iter().map(|field| field.key.clone())),
+            _ => names.push(item.text("a name")?.to_owned()),
+        }
+    }
+    Ok(names)
+}

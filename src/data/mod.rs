@@ -1,0 +1,122 @@
+//! Training data: its types, a reader and a writer for each format, and its checks.
+
+pub mod chatito;
+mod check;
+mod domain;
+mod events;
+mod example;
+mod inline;
+mod json;
+mod load;
+mod markdown;
+mod relations;
+mod split;
+mod write;
+mod yaml;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use indexmap::IndexMap;
+use serde_json::Value;
+
+pub use domain::Domain;
+pub use events::{EventAnnotation, EventExample};
+pub use example::{Annotation, Example};
+pub use load::{Extras, Reader};
+pub use relations::{NO_RELATION, RelationExample};
+pub use write::Format;
+
+use crate::error::Origin;
+
+#[derive(Clone, Debug, Default)]
+pub struct TrainingData {
+    pub examples: Vec<Example>,
+    pub synonyms: Vec<Synonym>,
+    pub regexes: Vec<NamedRegex>,
+    /// Each table's entries, by its name.
+    pub lookups: IndexMap<String, Vec<String>>,
+    /// By names such as `utter_faq/refund`.
+    pub responses: IndexMap<String, Vec<Value>>,
+    pub domain: Option<Domain>,
+    pub relations: Vec<RelationExample>,
+    pub events: Vec<EventExample>,
+}
+
+/// `variant` is another way to say `value`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Synonym {
+    pub value: String,
+    pub variant: String,
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct NamedRegex {
+    pub name: String,
+    pub pattern: String,
+    pub origin: Origin,
+}
+
+impl TrainingData {
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        itertools::chain!(
+            self.examples.iter().map(|example| &*example.text),
+            self.relations.iter().map(|example| &*example.text),
+            self.events.iter().map(|example| &*example.text),
+        )
+    }
+
+    /// A retrieval intent counts once, as `faq`.
+    pub fn intents(&self) -> BTreeSet<&str> {
+        self.examples.iter().filter_map(Example::base_intent).collect()
+    }
+
+    pub fn entity_types(&self) -> BTreeSet<&str> {
+        self.annotations().map(|(_, annotation)| annotation.entity.as_str()).collect()
+    }
+
+    pub fn annotations(&self) -> impl Iterator<Item = (&Example, &Annotation)> {
+        self.examples.iter().flat_map(|example| example.entities.iter().map(move |entity| (example, entity)))
+    }
+
+    /// The listed synonyms, then those that annotations make by giving a value.
+    pub fn all_synonyms(&self) -> Vec<Synonym> {
+        let inline = self.annotations().filter_map(|(example, annotation)| {
+            let variant = annotation.span.of(&example.text).to_owned();
+            Some(Synonym { value: annotation.value.clone()?, variant, origin: example.origin.clone() })
+        });
+        self.synonyms.iter().cloned().chain(inline).collect()
+    }
+
+    /// What the data lists under each name, in `comparable` form: its lookup table, and the synonyms of every
+    /// value that is in that table or annotated with that name.
+    pub fn listed_values(&self, comparable: impl Fn(&str) -> String) -> BTreeMap<&str, BTreeSet<String>> {
+        let mut families: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for synonym in &self.synonyms {
+            let value = comparable(&synonym.value);
+            families.entry(value.clone()).or_default().extend([value, comparable(&synonym.variant)]);
+        }
+        let family_of: BTreeMap<&String, &BTreeSet<String>> =
+            families.values().flat_map(|family| family.iter().map(move |member| (member, family))).collect();
+        let family =
+            |value: &String| family_of.get(value).into_iter().flat_map(|family| family.iter().cloned());
+
+        let mut listed: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        for (name, entries) in &self.lookups {
+            let entries = entries.iter().map(|entry| comparable(entry));
+            listed.insert(
+                name,
+                entries.flat_map(|entry| family(&entry).chain([entry.clone()]).collect::<Vec<_>>()).collect(),
+            );
+        }
+        for (example, annotation) in self.annotations() {
+            let value = comparable(annotation.value_in(&example.text));
+            listed.entry(&annotation.entity).or_default().extend(family(&value));
+        }
+        listed.retain(|_, values| !values.is_empty());
+        listed
+    }
+}
+
+#[cfg(test)]
+mod tests;

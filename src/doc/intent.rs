@@ -1,0 +1,31 @@
+use std::sync::Arc;
+
+use serde_json::Value;
+
+pub const FALLBACK_INTENT: &str = "nlu_fallback";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Intent {
+    pub name: Arc<str>,
+    pub confidence: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    /// The classifier was not sure enough.
+    Fallback(Intent),
+    /// A rule chose the intent.
+    Edited(Intent),
+}
+
+/// A response selector's choice among keys such as `faq/refund`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Selection {
+    /// The one retrieval intent that the selector serves, if it does not serve them all.
+    pub selector: Option<Arc<str>>,
+    pub all_retrieval_intents: Arc<[String]>,
+    /// Never empty; best first.
+    pub ranking: Vec<Intent>,
+    /// The responses of the best key.
+    pub responses: Arc<[Value]>,
+}

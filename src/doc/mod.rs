@@ -1,0 +1,90 @@
+//! One message, and everything that the stages of a pipeline have found in it.
+//!
+//! A `Doc` never holds gold labels, so no stage can read them while predicting.
+
+mod context;
+mod entity;
+mod event;
+mod features;
+mod intent;
+mod relation;
+
+pub use context::Context;
+pub use entity::{Entity, Labelled};
+pub use event::{Event, Mark};
+pub use features::{CharVectors, Features, PatternKind, PatternMatch};
+pub use intent::{FALLBACK_INTENT, Intent, Selection, Verdict};
+pub use relation::{BagRelation, Judgement, RelationSet, closest_mentions};
+
+use crate::text::{Key, Span, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Token {
+    pub span: Span,
+    /// The key of jieba's tag, such as `nr`; the default where the tokenizer gives none.
+    pub part_of_speech: Key,
+}
+
+#[derive(Clone, Debug)]
+pub struct Doc {
+    pub text: Text,
+    pub context: Context,
+    pub tokens: Vec<Token>,
+    pub features: Features,
+    /// The classifier's own prediction, best first. Taggers read this, never the verdict.
+    pub ranking: Vec<Intent>,
+    /// What a later stage put in place of the classifier's first choice.
+    pub verdict: Option<Verdict>,
+    /// Extractors only append; a reply merges those of equal span and type.
+    pub entities: Vec<Entity>,
+    pub selections: Vec<Selection>,
+    /// None unless the pipeline has a stage for them.
+    pub relations: Option<Vec<Judgement>>,
+    pub events: Option<Vec<Event>>,
+}
+
+impl Doc {
+    pub fn new(text: Text) -> Self {
+        Self {
+            text,
+            context: Context::default(),
+            tokens: Vec::new(),
+            features: Features::default(),
+            ranking: Vec::new(),
+            verdict: None,
+            entities: Vec::new(),
+            selections: Vec::new(),
+            relations: None,
+            events: None,
+        }
+    }
+
+    /// As it was before any stage ran.
+    pub fn clear(&mut self) {
+        *self = Self { context: std::mem::take(&mut self.context), ..Self::new(self.text.clone()) };
+    }
+
+    /// The intent to act on.
+    pub fn intent(&self) -> Option<&Intent> {
+        match &self.verdict {
+            Some(Verdict::Fallback(intent) | Verdict::Edited(intent)) => Some(intent),
+            None => self.ranking.first(),
+        }
+    }
+
+    pub fn fell_back(&self) -> bool {
+        matches!(self.verdict, Some(Verdict::Fallback(_)))
+    }
+
+    /// The key, such as `faq/refund`, that a selector chose for a retrieval intent.
+    pub fn response_key(&self, intent: &str) -> Option<&Intent> {
+        let mut choices = self.selections.iter().filter_map(|selection| selection.ranking.first());
+        choices.rfind(|key| key.name.split('/').next() == Some(intent))
+    }
+
+    /// The tokens that are not blank, each with its folded lower-case text.
+    pub fn words(&self) -> impl Iterator<Item = (Token, &str)> {
+        let words = self.tokens.iter().map(|&token| (token, self.text.lower.slice(token.span)));
+        words.filter(|(_, word)| !word.trim_start().is_empty())
+    }
+}

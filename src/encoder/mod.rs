@@ -1,0 +1,98 @@
+//! BERT: fetched, cut to its first layers, quantised, and run on word pieces aligned to characters.
+
+mod checkpoint;
+mod graph;
+mod hub;
+mod pieces;
+mod weights;
+mod window;
+
+use serde::{Deserialize, Serialize};
+
+use self::pieces::{Pieces, WordPieces};
+pub use self::weights::Weights;
+use crate::archive::Folder;
+use crate::doc::{CharVectors, Doc};
+use crate::error::{Error, Result};
+use crate::math;
+use crate::onnx::{Input, Session};
+
+pub const GRAPH_FILE: &str = "encoder.onnx";
+const TOKENIZER_FILE: &str = "tokenizer.json";
+const SHAPE_FILE: &str = "shape.bin";
+
+/// Word pieces in one run of the graph: enough to amortise the weights, few enough for the cache.
+const RUN_SIZE: usize = 384;
+
+#[derive(Serialize, Deserialize)]
+struct Shape {
+    width: usize,
+    positions: usize,
+}
+
+pub struct Encoder {
+    session: Session,
+    pieces: WordPieces,
+    shape: Shape,
+}
+
+impl Encoder {
+    pub fn load(folder: &Folder) -> Result<Self> {
+        let (session, pieces) = rayon::join(
+            || Session::new(folder.blob(GRAPH_FILE)?.bytes()),
+            || WordPieces::new(folder.blob(TOKENIZER_FILE)?.bytes()),
+        );
+        Ok(Self { session: session?, pieces: pieces?, shape: folder.get(SHAPE_FILE)? })
+    }
+
+    /// Gives each doc a sentence vector and, if `keep_chars`, a vector for each character.
+    pub fn encode(&self, docs: &mut [Doc], keep_chars: bool) -> Result<()> {
+        let width = self.shape.width;
+        let pieces = docs.iter().map(|doc| self.pieces.cut(&doc.text)).collect::<Result<Vec<_>>>()?;
+        for ((doc, pieces), vectors) in docs.iter_mut().zip(&pieces).zip(self.piece_vectors(&pieces)?) {
+            let mut mean = vec![0.0; width];
+            vectors
+                .chunks(width)
+                .for_each(|row| math::add_scaled(&mut mean, 1.0 / pieces.ids.len() as f32, row));
+            doc.features.sentence_vector = mean;
+            doc.features.char_vectors =
+                keep_chars.then(|| CharVectors::new(&vectors, width, &pieces.spans, doc.text.len()));
+        }
+        Ok(())
+    }
+
+    /// For each message, a row for each of its pieces.
+    fn piece_vectors(&self, messages: &[Pieces]) -> Result<Vec<Vec<f32>>> {
+        let width = self.shape.width;
+        let mut vectors = vec![Vec::new(); messages.len()];
+        let windows = messages.iter().enumerate().flat_map(|(message, pieces)| {
+            window::cover(pieces.ids.len(), self.shape.positions).map(move |window| (message, window))
+        });
+        let mut windows = windows.peekable();
+        while windows.peek().is_some() {
+            let (mut ids, mut positions, mut lengths, mut kept) =
+                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+            while let Some((message, window)) = windows.next_if(|_| ids.len() < RUN_SIZE) {
+                let first_row = ids.len() + 1 + window.kept.start - window.read.start;
+                kept.push((message, first_row * width..(first_row + window.kept.len()) * width));
+                let length = window.read.len() as i64 + 2;
+                ids.extend(self.pieces.framed(&messages[message].ids[window.read]));
+                positions.extend(0..length);
+                lengths.push(length);
+            }
+            let outputs = self.session.run(|name| {
+                let values = match name {
+                    graph::IDS => &mut ids,
+                    graph::POSITIONS => &mut positions,
+                    graph::LENGTHS => &mut lengths,
+                    _ => return None,
+                };
+                Some(Input::Integers(vec![values.len()], std::mem::take(values)))
+            })?;
+            let rows =
+                outputs.first().ok_or_else(|| Error::model("the encoder gives no output"))?.floats()?;
+            kept.into_iter().for_each(|(message, range)| vectors[message].extend_from_slice(&rows[range]));
+        }
+        Ok(vectors)
+    }
+}

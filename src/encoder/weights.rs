@@ -1,0 +1,114 @@
+//! Where a checkpoint is, and its conversion into the files of an encoder.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::checkpoint::{CONFIG_FILE, Checkpoint, TENSORS_FILE};
+use super::{GRAPH_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, graph, hub, pieces};
+use crate::archive::{FORMAT_VERSION, Folder, write_atomically};
+use crate::cache;
+use crate::error::{AtPath, Result};
+use crate::text::Language;
+
+/// The graph is written last, so that it shows the others to be there.
+const FILES: [&str; 3] = [SHAPE_FILE, TOKENIZER_FILE, GRAPH_FILE];
+
+#[derive(PartialEq, Eq)]
+pub enum Weights {
+    Hub(String),
+    Folder(PathBuf),
+}
+
+impl Weights {
+    pub fn default_for(language: &Language) -> Self {
+        Self::on_hub(match language.code() {
+            "zh" => "bert-base-chinese",
+            "en" => "bert-base-uncased",
+            _ => "bert-base-multilingual-cased",
+        })
+    }
+
+    /// The hub has given an owner to the models that once had none.
+    pub fn on_hub(name: &str) -> Self {
+        Self::Hub(if name.starts_with("bert-") && !name.contains('/') {
+            format!("google-bert/{name}")
+        } else {
+            name.to_owned()
+        })
+    }
+
+    /// Whether [`Self::convert`] can do without the network.
+    pub fn is_at_hand(&self, layers: usize) -> bool {
+        self.cache(layers).is_none_or(|cached| cached.join(GRAPH_FILE).exists())
+    }
+
+    /// Whether this is a checkpoint, but one saved only for TensorFlow or by pickle.
+    pub fn lacks_safetensors(&self, layers: usize) -> Result<bool> {
+        if self.cache(layers).is_some() && self.is_at_hand(layers) {
+            return Ok(false);
+        }
+        let has_config = self.find(CONFIG_FILE)?.is_some() || self.find("bert_config.json")?.is_some();
+        Ok(has_config && self.find(TENSORS_FILE)?.is_none())
+    }
+
+    /// The files of an encoder with at most `layers` layers.
+    pub fn convert(&self, layers: usize) -> Result<Folder> {
+        let cached = self.cache(layers);
+        if let Some(folder) = cached.as_deref().and_then(|cached| read_cached(cached).ok()) {
+            return Ok(folder);
+        }
+        let checkpoint = Checkpoint::open(self)?;
+        let shape = Shape {
+            width: checkpoint.config.hidden_size,
+            positions: checkpoint.config.max_position_embeddings,
+        };
+        let mut folder = Folder::of(SHAPE_FILE, &shape);
+        folder.put_bytes(TOKENIZER_FILE, pieces::definition(self)?);
+        folder.put_bytes(GRAPH_FILE, graph::write(&checkpoint, layers)?);
+        if let Some(Err(error)) = cached.map(|cached| write_cached(&cached, &folder)) {
+            tracing::warn!("the converted encoder is not cached: {error}");
+        }
+        Ok(folder)
+    }
+
+    pub(super) fn find(&self, file: &str) -> Result<Option<PathBuf>> {
+        match self {
+            Self::Hub(name) => hub::fetch(name, file),
+            Self::Folder(folder) => Ok(Some(folder.join(file)).filter(|path| path.exists())),
+        }
+    }
+
+    /// A local folder may change, so only hub models are cached.
+    fn cache(&self, layers: usize) -> Option<PathBuf> {
+        let Self::Hub(name) = self else { return None };
+        Some(
+            cache::folder()
+                .join(format!("encoders-{FORMAT_VERSION}"))
+                .join(format!("{}--{layers}", name.replace('/', "--"))),
+        )
+    }
+}
+
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hub(name) => name.fmt(f),
+            Self::Folder(folder) => folder.display().fmt(f),
+        }
+    }
+}
+
+fn read_cached(cached: &Path) -> Result<Folder> {
+    let mut folder = Folder::default();
+    for name in FILES {
+        folder.put_bytes(name, std::fs::read(cached.join(name)).at(cached)?);
+    }
+    Ok(folder)
+}
+
+fn write_cached(cached: &Path, folder: &Folder) -> Result<()> {
+    FILES.iter().try_for_each(|name| {
+        let blob = folder.blob(name)?;
+        write_atomically(&cached.join(name), |file| file.write_all(blob.bytes()))
+    })
+}

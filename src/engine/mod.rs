@@ -1,0 +1,70 @@
+//! From a config and data to a model file, and from that to a model that parses.
+
+mod model;
+mod names;
+mod plan;
+mod project;
+mod shortcut;
+mod train;
+
+use std::path::Path;
+
+pub use model::Model;
+pub use project::{Project, ProjectPaths};
+pub use shortcut::Shortcut;
+
+use crate::archive::{self, Archive};
+use crate::components::BUILT_IN;
+use crate::error::{Error, Result};
+use crate::pipeline::{Kind, Loading, Pipeline, Shared};
+
+/// Trains and loads models. Those loaded by one engine share equal encoders and dictionaries.
+pub struct Engine {
+    kinds: Vec<Kind>,
+    shared: Shared,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self { kinds: BUILT_IN.to_vec(), shared: Shared::default() }
+    }
+}
+
+impl Engine {
+    /// Lets configs and model files name a component of your own.
+    pub fn register(&mut self, kind: Kind) {
+        self.kinds.push(kind);
+    }
+
+    /// Loads a model file, or the newest one in a folder.
+    pub fn open(&self, path: impl AsRef<Path>) -> Result<Model> {
+        self.load(&Archive::open(&archive::newest(path.as_ref())?, archive::DEFAULT_SIZE_LIMIT)?)
+    }
+
+    pub fn load(&self, Archive { manifest, folders }: &Archive) -> Result<Model> {
+        let configure = |stage: &archive::StageRecord| {
+            let unknown = || {
+                Error::model(format!("it needs the component {}, which this program lacks", stage.component))
+            };
+            self.kind(&stage.component)
+                .ok_or_else(unknown)?
+                .configure(stage.options.clone())
+                .map_err(Error::model)
+        };
+        let components = manifest.stages.iter().map(configure).collect::<Result<Vec<_>>>()?;
+        let flows: Vec<_> = components.iter().map(|configured| configured.component.flow()).collect();
+        let mut pipeline = Pipeline::default();
+        for (index, ((configured, stage), folder)) in
+            components.iter().zip(&manifest.stages).zip(folders).enumerate()
+        {
+            let loading =
+                Loading { language: &manifest.language, shared: &self.shared, later: &flows[index + 1..] };
+            pipeline.push(&stage.name, configured.component.load(folder, &loading)?);
+        }
+        Model::new(manifest, pipeline, &flows)
+    }
+
+    fn kind(&self, name: &str) -> Option<Kind> {
+        self.kinds.iter().rfind(|kind| kind.name == name).copied()
+    }
+}

@@ -1,0 +1,117 @@
+//! A bot's folder: its config, data and domain, wherever its generation of Rasa kept them.
+
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use walkdir::WalkDir;
+
+use crate::config::{Config, Entry};
+use crate::data::{Extras, Reader, TrainingData};
+use crate::error::{Note, Origin, Result};
+use crate::source::Source;
+
+/// What is not given is looked for in the working folder.
+#[derive(Clone, Debug, Default)]
+pub struct ProjectPaths {
+    pub config: Option<PathBuf>,
+    pub domain: Option<PathBuf>,
+    pub data: Vec<PathBuf>,
+}
+
+pub struct Project {
+    pub config: Config,
+    pub data: TrainingData,
+    pub notes: Vec<Note>,
+}
+
+impl ProjectPaths {
+    pub fn read(&self) -> Result<Project> {
+        let mut reader = Reader::default();
+        let path =
+            self.config.clone().map_or_else(|| find_config(&mut reader.notes), |path| Ok(Some(path)))?;
+        let config = match &path {
+            Some(path) => Config::read(path)?,
+            None => Config::parse(&Source::inline("the default config", ""))?,
+        };
+        let data = match &self.data[..] {
+            [] => vec![
+                config
+                    .locator
+                    .find(config.data.as_deref().unwrap_or(Path::new("data")), &config.origin)
+                    .unwrap_or_else(|_| "data".into()),
+            ],
+            given => given.to_vec(),
+        };
+        reader.extras = Extras::for_stages(config.entries.iter().map(Entry::short_name));
+        reader.read_paths(&data)?;
+        match &self.domain {
+            Some(domain) => reader.read_domain_path(domain)?,
+            None => read_own_domain(&data[0], &mut reader)?,
+        }
+        Ok(Project { config, data: reader.data, notes: reader.notes })
+    }
+}
+
+/// `config.yml`, or else the one file near by that has a pipeline.
+fn find_config(notes: &mut Vec<Note>) -> Result<Option<PathBuf>> {
+    if Path::new("config.yml").exists() {
+        return Ok(Some("config.yml".into()));
+    }
+    let is_own = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || !(name.starts_with('.')
+                || ["models", "projects", "node_modules", "venv", "target"].contains(&&*name))
+    };
+    let has_pipeline = |path: &PathBuf| {
+        let is_small = path.metadata().is_ok_and(|file| file.is_file() && file.len() < 1 << 16);
+        let is_config = path
+            .extension()
+            .is_some_and(|extension| ["yml", "yaml", "json"].iter().any(|known| extension == *known));
+        let mentions_one = |source: Source| {
+            source.text().contains("\"pipeline\"")
+                || source.text().lines().any(|line| line.starts_with("pipeline:"))
+        };
+        is_small && is_config && Source::read(path).is_ok_and(mentions_one)
+    };
+    let files = WalkDir::new(".").max_depth(4).sort_by_file_name().into_iter().filter_entry(is_own).flatten();
+    let found = files
+        .map(|entry| entry.path().strip_prefix(".").unwrap_or(entry.path()).to_owned())
+        .filter(has_pipeline)
+        .collect_vec();
+    let missing = Origin::new("config.yml");
+    match &found[..] {
+        [] => notes.push(missing.note("there is none, so the default pipeline is used")),
+        [only] => notes.push(missing.note(format!("there is none, so {} is used", only.display()))),
+        several => {
+            let names = several.iter().take(10).map(|path| path.display()).join(", ");
+            return Err(missing.error(format!(
+                "there is none, and several files have a pipeline; choose one with `-c`: {names}"
+            )));
+        }
+    }
+    Ok(found.into_iter().next())
+}
+
+/// Reads the domain in the working folder or beside the data, unless it is another bot's.
+fn read_own_domain(data: &Path, reader: &mut Reader) -> Result<()> {
+    let folders = [Path::new(""), data.parent().unwrap_or(Path::new(""))];
+    let candidates = folders
+        .into_iter()
+        .cartesian_product(["domain.yml", "domain.yaml", "domain"])
+        .map(|(folder, name)| folder.join(name));
+    for path in candidates.unique().filter(|path| path.exists()) {
+        let mut trial = Reader::default();
+        trial.read_domain_path(&path)?;
+        let (domain, intents) = (trial.data.domain.unwrap_or_default(), reader.data.intents());
+        let listed = intents.iter().filter(|intent| domain.intents.contains(**intent)).count();
+        if domain.intents.is_empty() || 2 * listed >= intents.len().max(1) {
+            return reader.read_domain_path(&path);
+        }
+        reader.notes.push(
+            Origin::new(path.display())
+                .note("not used, as it lists few of the data's intents; name it with `-d` to use it"),
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,128 @@
+use itertools::Itertools;
+
+use super::Engine;
+use super::plan::Step;
+use crate::archive::{Archive, FORMAT_VERSION, Manifest, StageRecord};
+use crate::config::Config;
+use crate::data::TrainingData;
+use crate::error::{Note, Result};
+use crate::learn::patterns::PatternOptions;
+use crate::pipeline::{Corpus, Datum, Flow, Loading, Pipeline, Trained, Training};
+use crate::text::Language;
+
+impl Engine {
+    /// Trains a model. `report` hears what was replaced, skipped or found doubtful.
+    ///
+    /// The result depends on the config and the content of the data alone: not on the order of
+    /// the examples, nor on the number of threads.
+    pub fn train(&self, config: &Config, mut data: TrainingData, report: &dyn Fn(Note)) -> Result<Archive> {
+        let (language, steps) = self.prepare(config, &mut data, report)?;
+        let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
+        let (mut pipeline, corpus) = (Pipeline::default(), Corpus::default());
+        let (mut stages, mut folders, mut kept_flows) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, Step { entry, kind, component, options }) in steps.into_iter().enumerate() {
+            let training = Training {
+                language: &language,
+                data: &data,
+                entry: &entry,
+                locator: &config.locator,
+                earlier: &pipeline,
+                corpus: &corpus,
+                report,
+            };
+            let is_fed = flows[index].is_fed_by(&kept_flows);
+            let folder = match if is_fed {
+                component.train(&training)?
+            } else {
+                Trained::Skipped("the stage that feeds it was skipped")
+            } {
+                Trained::Files(folder) => folder,
+                Trained::Skipped(reason) => {
+                    training.note("", format!("skipped: {reason}"));
+                    continue;
+                }
+            };
+            // Later stages learn from this one as it loads from its files, which is how it will serve.
+            let loading = Loading { language: &language, shared: &self.shared, later: &flows[index + 1..] };
+            pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
+            stages.push(StageRecord {
+                name: entry.short_name().to_owned(),
+                component: kind.to_owned(),
+                options,
+                files: folder.checksums(),
+            });
+            folders.push(folder);
+            kept_flows.push(flows[index]);
+        }
+        let mingbai_version = env!("CARGO_PKG_VERSION").to_owned();
+        Ok(Archive {
+            manifest: Manifest {
+                format_version: FORMAT_VERSION,
+                mingbai_version,
+                language,
+                domain: data.domain,
+                stages,
+            },
+            folders,
+        })
+    }
+
+    /// Finds every fault that can be found without training.
+    pub fn validate(&self, config: &Config, data: &mut TrainingData, report: &dyn Fn(Note)) -> Result<()> {
+        let (language, _) = self.prepare(config, data, report)?;
+        data.regexes
+            .iter()
+            .try_for_each(|regex| PatternOptions::default().translate(regex, language.folding()).map(drop))
+    }
+
+    fn prepare(
+        &self,
+        config: &Config,
+        data: &mut TrainingData,
+        report: &dyn Fn(Note),
+    ) -> Result<(Language, Vec<Step>)> {
+        let apparent = Language::of_texts(data.texts());
+        let language = config.language.clone().unwrap_or_else(|| apparent.clone());
+        let steps = self.plan(config, &language, report)?;
+        if data.texts().next().is_none() {
+            return Err(config
+                .origin
+                .error("there are no training examples; give `--data` the file or folder that holds them"));
+        }
+        if apparent.is_chinese() && !matches!(language.code(), "zh" | "ja" | "yue") {
+            report(config.origin.note(format!(
+                "the language is `{language}`, but most examples are Chinese; `language: zh` will do better"
+            )));
+        }
+        data.settle(language.folding()).into_iter().for_each(report);
+        let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
+        unused_data(data, &steps, &flows).for_each(|(what, cure)| {
+            report(config.origin.note(format!("the data has {what}, which no stage uses; add {cure}")))
+        });
+        Ok((language, steps))
+    }
+}
+
+fn unused_data(
+    data: &TrainingData,
+    steps: &[Step],
+    flows: &[Flow],
+) -> impl Iterator<Item = (&'static str, &'static str)> {
+    let gives = |datum| flows.iter().any(|flow| flow.gives.contains(&datum));
+    let has = |kind| steps.iter().any(|step| step.kind == kind);
+    let has_patterns = !data.regexes.is_empty() || !data.lookups.is_empty();
+    let has_retrieval = data.examples.iter().any(|example| example.response_key().is_some());
+    let checks = [
+        (!data.intents().is_empty() && !gives(Datum::Intent), "intents", "DIETClassifier"),
+        (data.annotations().next().is_some() && !gives(Datum::Entities), "entities", "CRFEntityExtractor"),
+        (!data.all_synonyms().is_empty() && !has("EntitySynonymMapper"), "synonyms", "EntitySynonymMapper"),
+        (
+            has_patterns && !gives(Datum::Patterns) && !has("RegexEntityExtractor"),
+            "regexes or lookup tables",
+            "RegexFeaturizer",
+        ),
+        (!data.relations.is_empty() && !has("BiGRURelationExtractor"), "relations", "BiGRURelationExtractor"),
+        (has_retrieval && !has("ResponseSelector"), "retrieval intents", "ResponseSelector"),
+    ];
+    checks.into_iter().filter(|(is_unused, ..)| *is_unused).map(|(_, what, cure)| (what, cure))
+}

@@ -1,0 +1,94 @@
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+
+#[derive(Args)]
+#[command(next_help_heading = "Server")]
+pub struct Settings {
+    /// The address to listen on; 0.0.0.0 for all
+    #[arg(short, long, default_value = "127.0.0.1", env = "MINGBAI_INTERFACE")]
+    pub interface: String,
+    /// 0 picks a free port
+    #[arg(short, long, default_value_t = 5005, env = "MINGBAI_PORT")]
+    pub port: u16,
+    /// Allow the routes that load, unload and train models
+    #[arg(long, env = "MINGBAI_ENABLE_API", value_parser = BoolishValueParser::new())]
+    pub enable_api: bool,
+    /// A secret that requests must carry: as ?token=, as a bearer token, or as "token" in a JSON body
+    #[arg(short = 't', long, env = "MINGBAI_AUTH_TOKEN", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub auth_token: Option<String>,
+    /// The secret of JWTs whose user.role is "admin"
+    #[arg(long, env = "MINGBAI_JWT_SECRET", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
+    pub jwt_secret: Option<String>,
+    #[arg(long, default_value = "HS256", value_parser = ["HS256", "HS384", "HS512"], env = "MINGBAI_JWT_METHOD")]
+    pub jwt_method: String,
+    /// The origins of web pages that may parse; * for all
+    #[arg(long, value_name = "ORIGIN", num_args = 0.., value_delimiter = ',', env = "MINGBAI_CORS")]
+    pub cors: Option<Vec<String>>,
+    /// Threads that parse [default: one for each core]
+    #[arg(long, value_name = "N", env = "MINGBAI_WORKERS")]
+    workers: Option<NonZeroUsize>,
+    /// Log a line for every request, and not only for those that fail on our side
+    #[arg(long, env = "MINGBAI_ACCESS_LOG", value_parser = BoolishValueParser::new())]
+    pub access_log: bool,
+    #[command(flatten)]
+    pub limits: Limits,
+}
+
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Limits")]
+pub struct Limits {
+    /// The size of a request
+    #[arg(long, value_name = "BYTES", default_value_t = 1 << 20, env = "MINGBAI_MAX_BODY_BYTES")]
+    pub max_body_bytes: u32,
+    /// The size of a request that holds training or test data
+    #[arg(long, value_name = "BYTES", default_value_t = 64 << 20, env = "MINGBAI_MAX_DATA_BYTES")]
+    pub max_data_bytes: u32,
+    /// The characters of one message
+    #[arg(long, value_name = "N", default_value_t = 10_000, env = "MINGBAI_MAX_TEXT_LENGTH")]
+    pub max_text_length: usize,
+    /// The messages of one batch or bag, and the pairs of one message
+    #[arg(long, value_name = "N", default_value_t = 1000, env = "MINGBAI_MAX_BATCH_SIZE")]
+    pub max_batch_size: usize,
+    /// The nesting of a JSON body
+    #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(3..128), env = "MINGBAI_MAX_DEPTH")]
+    pub max_depth: u8,
+    /// Open connections; past this, the one that has been quiet longest is closed
+    #[arg(long, value_name = "N", default_value = "10000", env = "MINGBAI_MAX_CONNECTIONS")]
+    pub max_connections: NonZeroUsize,
+    /// How long a message may wait for a worker before it is refused with 503
+    #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = seconds, env = "MINGBAI_MAX_WAIT")]
+    pub max_wait: Duration,
+    /// How long a client may take to send a body
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds, env = "MINGBAI_REQUEST_TIMEOUT")]
+    pub request_timeout: Duration,
+    /// How long a connection may go without sending a request's head
+    #[arg(long, value_name = "SECONDS", default_value = "75", value_parser = seconds, env = "MINGBAI_IDLE_TIMEOUT")]
+    pub idle_timeout: Duration,
+    /// How long unfinished requests get after SIGTERM
+    #[arg(long, value_name = "SECONDS", default_value = "25", value_parser = seconds, env = "MINGBAI_DRAIN_TIMEOUT")]
+    pub drain_timeout: Duration,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (1e-6..=1e7).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a positive number of seconds")
+}
+
+impl Settings {
+    pub fn workers(&self) -> usize {
+        self.workers.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+    }
+}
+
+impl Limits {
+    /// The bytes of all bodies in memory at once.
+    pub fn body_budget(&self) -> usize {
+        2 * self.max_data_bytes as usize + 128 * self.max_body_bytes as usize
+    }
+}

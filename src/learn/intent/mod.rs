@@ -1,0 +1,162 @@
+//! A classifier of whole messages whose confidence can be trusted.
+//!
+//! Confidence is the product of two things: which label, from calibrated linear scores; and
+//! whether any, from how familiar the message is. Both are fitted on held-out predictions.
+
+mod calibration;
+mod familiarity;
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use self::familiarity::Familiarity;
+use super::linear::{LinearModel, Point, Problem};
+use super::ngrams;
+use crate::data::Example;
+use crate::doc::{Doc, Intent};
+use crate::error::Result;
+use crate::math;
+use crate::pipeline::Training;
+use crate::text::Key;
+
+pub const NO_INTENTS: &str = "no example has an intent";
+
+const COST: f32 = 2.0;
+/// Added to the label of a message that is a training example; nothing outweighs it.
+const CERTAIN: f32 = 60.0;
+
+/// Turns a doc into a point.
+#[derive(Serialize, Deserialize)]
+struct Vectorizer {
+    /// Whether to add the standard n-grams to whatever featurizers gave.
+    own_ngrams: bool,
+    /// The mean sentence vector. Most of BERT's vector is the same for every sentence.
+    center: Vec<f32>,
+}
+
+impl Vectorizer {
+    fn fit(docs: &[&Doc], own_ngrams: bool) -> Self {
+        let mut center = vec![0.0; docs.first().map_or(0, |doc| doc.features.sentence_vector.len())];
+        docs.iter().for_each(|doc| {
+            math::add_scaled(&mut center, 1.0 / docs.len() as f32, &doc.features.sentence_vector)
+        });
+        Self { own_ngrams, center }
+    }
+
+    fn point(&self, doc: &Doc) -> Point {
+        let (mut keys, mut dense) = (doc.features.sparse.clone(), doc.features.sentence_vector.clone());
+        if self.own_ngrams {
+            ngrams::push_standard(&doc.text, &mut keys);
+        }
+        math::add_scaled(&mut dense, -1.0, &self.center);
+        math::normalize(&mut dense);
+        Point::new(keys, dense)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Classifier {
+    labels: Vec<Arc<str>>,
+    vectorizer: Vectorizer,
+    /// A class for each label, and a last one for "in scope at all".
+    model: LinearModel,
+    /// Turns scores into logits.
+    sharpness: f32,
+    familiarity: Familiarity,
+    /// The labels of each training text.
+    examples: FxHashMap<Key, Vec<u32>>,
+}
+
+/// What the classifier makes of a message.
+pub struct Reading {
+    /// A softmax of these gives each label's probability, if the message has any.
+    pub logits: Vec<f32>,
+    /// The probability that it has.
+    pub familiarity: f32,
+}
+
+impl Classifier {
+    /// Learns from the examples that have a `label`; none if no example has.
+    pub fn train(
+        training: &Training,
+        label: impl Fn(&Example) -> Option<&str>,
+        own_ngrams: bool,
+    ) -> Result<Option<Self>> {
+        if training.data.examples.iter().all(|example| label(example).is_none()) {
+            return Ok(None);
+        }
+        let all_docs = training.docs()?;
+        let examples = all_docs
+            .iter()
+            .zip(&training.data.examples)
+            .filter_map(|(doc, example)| Some((doc, label(example)?)))
+            .collect_vec();
+        let labels = examples.iter().map(|&(_, label)| label).sorted().dedup().collect_vec();
+        let (docs, gold): (Vec<&Doc>, Vec<usize>) =
+            examples.iter().map(|(doc, label)| (*doc, labels.partition_point(|known| known < label))).unzip();
+        let vectorizer = Vectorizer::fit(&docs, own_ngrams);
+        let mut points = docs.iter().map(|doc| vectorizer.point(doc)).collect_vec();
+        let background = training.analyse(familiarity::background(training.language))?;
+        let background = familiarity::unlike(background.iter().map(|doc| vectorizer.point(doc)), &points);
+        points.extend(background);
+
+        let problem = Problem::new(&points, crate::knob("COST", COST));
+        let solve = |is_used: &(dyn Fn(usize) -> bool + Sync)| {
+            problem.solve(labels.len() + 1, |class, point| match gold.get(point) {
+                Some(&label) => is_used(point).then_some(class == label || class == labels.len()),
+                // Background sentences only mark the edge of the scope; they never shift a ranking.
+                None => (class == labels.len() || crate::knob("BG", 0.0) > 0.0).then_some(false),
+            })
+        };
+        let held_out = calibration::held_out_scores(&points, &gold, solve);
+        let mut by_text: FxHashMap<Key, Vec<u32>> = FxHashMap::default();
+        for (doc, &label) in docs.iter().zip(&gold) {
+            by_text.entry(Key::of(doc.text.lower.as_str())).or_default().push(label as u32);
+        }
+        by_text.values_mut().for_each(Vec::dedup);
+        Ok(Some(Self {
+            model: solve(&|_| true),
+            sharpness: calibration::sharpness(&held_out, &gold),
+            familiarity: Familiarity::fit(&points[..gold.len()], &gold, &held_out),
+            labels: labels.into_iter().map(Arc::from).collect(),
+            vectorizer,
+            examples: by_text,
+        }))
+    }
+
+    /// In sorted order, which is that of the logits.
+    pub fn labels(&self) -> &[Arc<str>] {
+        &self.labels
+    }
+
+    pub fn read(&self, doc: &Doc) -> Reading {
+        let point = self.vectorizer.point(doc);
+        let mut logits = self.model.scores(&point);
+        let mut familiarity = self.familiarity.of(&point, &logits);
+        logits.pop();
+        math::scale(&mut logits, self.sharpness);
+        for &label in self.examples.get(&Key::of(doc.text.lower.as_str())).into_iter().flatten() {
+            logits[label as usize] += CERTAIN;
+            familiarity = 1.0;
+        }
+        Reading { logits, familiarity }
+    }
+
+    /// The best `length` labels, or all of them for a length of 0.
+    pub fn rank(&self, Reading { mut logits, familiarity }: Reading, length: usize) -> Vec<Intent> {
+        let order = (0..logits.len())
+            .k_smallest_by(if length == 0 { logits.len() } else { length }, |&a, &b| {
+                logits[b].total_cmp(&logits[a]).then(a.cmp(&b))
+            });
+        math::softmax(&mut logits);
+        order
+            .map(|label| Intent {
+                name: Arc::clone(&self.labels[label]),
+                confidence: logits[label] * familiarity,
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,199 @@
+//! One-against-rest linear classifiers over sparse and dense features.
+//!
+//! Each class is a squared-hinge SVM, solved by dual coordinate descent with shrinking. That needs
+//! no learning rate, and leaves weights only on the features of hard examples.
+
+use indexmap::IndexSet;
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
+
+use crate::math::{self, vectorized};
+use crate::nn::Random;
+use crate::text::Key;
+
+const TOLERANCE: f32 = 0.05;
+const MAX_PASSES: usize = 200;
+/// Sparse weights smaller than this are not stored.
+const NEGLIGIBLE: f32 = 2e-3;
+
+/// Something to classify.
+pub struct Point {
+    /// Sorted, with no repeats. Together they have length one, so unknown ones dilute the rest.
+    pub keys: Vec<Key>,
+    pub dense: Vec<f32>,
+}
+
+impl Point {
+    pub fn new(mut keys: Vec<Key>, dense: Vec<f32>) -> Self {
+        keys.sort_unstable();
+        keys.dedup();
+        Self { keys, dense }
+    }
+
+    fn key_value(&self) -> f32 {
+        (self.keys.len().max(1) as f32).sqrt().recip()
+    }
+}
+
+/// For each feature, its weight for the few classes that have one.
+#[derive(Default, Serialize, Deserialize)]
+pub struct SparseWeights {
+    rows: FxHashMap<Key, (u32, u32)>,
+    weights: Vec<(u32, f32)>,
+}
+
+impl SparseWeights {
+    pub fn new(mut entries: Vec<(Key, u32, f32)>) -> Self {
+        entries.sort_unstable_by_key(|&(key, class, _)| (key, class));
+        let mut table = Self::default();
+        for row in entries.chunk_by(|a, b| a.0 == b.0) {
+            let start = table.weights.len() as u32;
+            table.weights.extend(row.iter().map(|&(_, class, weight)| (class, weight)));
+            table.rows.insert(row[0].0, (start, table.weights.len() as u32));
+        }
+        table
+    }
+
+    pub fn add_to(&self, scores: &mut [f32], key: Key, value: f32) {
+        if let Some(&(start, end)) = self.rows.get(&key) {
+            for &(class, weight) in &self.weights[start as usize..end as usize] {
+                scores[class as usize] += value * weight;
+            }
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct LinearModel {
+    sparse: SparseWeights,
+    /// A row for each class.
+    dense: Vec<f32>,
+    bias: Vec<f32>,
+}
+
+impl LinearModel {
+    /// About 1 for a class's own points, and -1 or less for the others.
+    pub fn scores(&self, point: &Point) -> Vec<f32> {
+        let (mut scores, value) = (self.bias.clone(), point.key_value());
+        point.keys.iter().for_each(|&key| self.sparse.add_to(&mut scores, key, value));
+        if !point.dense.is_empty() {
+            add_products(&mut scores, &self.dense, &point.dense);
+        }
+        scores
+    }
+}
+
+/// Points, indexed for training on any subsets of them.
+pub struct Problem<'a> {
+    points: &'a [Point],
+    columns: Vec<Vec<u32>>,
+    keys: IndexSet<Key, FxBuildHasher>,
+    /// How much a misplaced point costs against the size of the weights: an SVM's `C`.
+    cost: f32,
+}
+
+struct Separator {
+    sparse: Vec<f32>,
+    dense: Vec<f32>,
+    bias: f32,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(points: &'a [Point], cost: f32) -> Self {
+        let mut keys = IndexSet::default();
+        let columns = points
+            .iter()
+            .map(|point| point.keys.iter().map(|&key| keys.insert_full(key).0 as u32).collect())
+            .collect();
+        Self { points, columns, keys, cost }
+    }
+
+    /// `side(class, point)` says whether the point is in the class; none leaves it out.
+    pub fn solve(&self, classes: usize, side: impl Fn(usize, usize) -> Option<bool> + Sync) -> LinearModel {
+        let solve_class = |class| {
+            let members = (0..self.points.len())
+                .filter_map(|point| Some((point, if side(class, point)? { 1.0 } else { -1.0 })));
+            let Separator { sparse, dense, bias } = separate(self, &members.collect::<Vec<_>>());
+            let kept = self.keys.iter().zip(sparse).filter(|(_, weight)| weight.abs() > NEGLIGIBLE);
+            (kept.map(|(&key, weight)| (key, class as u32, weight)).collect(), (dense, bias))
+        };
+        let (sparse, (dense, bias)): (Vec<Vec<_>>, (Vec<_>, _)) =
+            (0..classes).into_par_iter().map(solve_class).unzip();
+        LinearModel { sparse: SparseWeights::new(sparse.concat()), dense: dense.concat(), bias }
+    }
+}
+
+vectorized! {
+    fn add_products(scores: &mut [f32], rows: &[f32], vector: &[f32]) {
+        for (score, row) in scores.iter_mut().zip(rows.chunks_exact(vector.len())) {
+            *score += math::dot(row, vector);
+        }
+    }
+
+    /// `members` are points with their signs.
+    fn separate(problem: &Problem, members: &[(usize, f32)]) -> Separator {
+        let width = problem.points.first().map_or(0, |point| point.dense.len());
+        let mut line = Separator { sparse: vec![0.0; problem.keys.len()], dense: vec![0.0; width], bias: 0.0 };
+        let softness = 0.5 / problem.cost;
+        let mut pulls = vec![0.0_f32; members.len()];
+        let mut active: Vec<usize> = (0..members.len()).collect();
+        let mut random = Random::seed_from_u64(0);
+        // A point with no pull and more room than this is set aside until the final check.
+        let mut ample = f32::INFINITY;
+        for _ in 0..MAX_PASSES {
+            active.shuffle(&mut random);
+            let (mut worst, mut kept) = (0.0_f32, 0);
+            for at in 0..active.len() {
+                let member = active[at];
+                let (index, sign) = members[member];
+                let (point, columns) = (&problem.points[index], &problem.columns[index]);
+                let sparse: f32 = columns.iter().map(|&column| line.sparse[column as usize]).sum();
+                let score = sparse * point.key_value() + math::dot(&line.dense, &point.dense) + line.bias;
+                let slope = sign * score - 1.0 + softness * pulls[member];
+                if pulls[member] == 0.0 && slope > ample {
+                    continue;
+                }
+                active[kept] = member;
+                kept += 1;
+                if pulls[member] == 0.0 && slope >= 0.0 {
+                    continue;
+                }
+                worst = worst.max(slope.abs());
+                let curvature = 2.0 + math::dot(&point.dense, &point.dense) + softness;
+                let change = (-slope / curvature).max(-pulls[member]);
+                pulls[member] += change;
+                let step = sign * change * point.key_value();
+                columns.iter().for_each(|&column| line.sparse[column as usize] += step);
+                math::add_scaled(&mut line.dense, sign * change, &point.dense);
+                line.bias += sign * change;
+            }
+            let saw_all = active.len() == members.len();
+            active.truncate(kept);
+            ample = (worst * 0.5).min(0.3);
+            if worst < TOLERANCE {
+                if saw_all {
+                    break;
+                }
+                active = (0..members.len()).collect();
+            }
+        }
+        line
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_opposite_points_get_the_known_optimum() {
+        // By symmetry each pulls with 1 / (1 + 1 / 2C), which is also its score.
+        let points = ["yes", "no"].map(|word| Point::new(vec![Key::of(word)], Vec::new()));
+        let model = Problem::new(&points, 2.0).solve(1, |_, point| Some(point == 0));
+        assert!((model.scores(&points[0])[0] - 0.8).abs() < TOLERANCE);
+        assert!((model.scores(&points[1])[0] + 0.8).abs() < TOLERANCE);
+    }
+}

@@ -1,0 +1,149 @@
+//! The data's regexes and lookup tables, matched inside text that has no spaces.
+
+mod lookups;
+mod python;
+
+use std::sync::Arc;
+
+use fancy_regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+
+pub use self::lookups::Lookups;
+use crate::data::{NamedRegex, TrainingData};
+use crate::doc::{PatternKind, PatternMatch};
+use crate::error::{Error, Result};
+use crate::pipeline::options::Count;
+use crate::text::{Folding, Text, keep_longest, splits_word};
+
+/// The options that Rasa's two regex components share.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PatternOptions {
+    pub case_sensitive: bool,
+    pub use_lookup_tables: bool,
+    pub use_regexes: bool,
+    /// Whether a lookup entry must not cut a run of letters or of digits.
+    pub use_word_boundaries: bool,
+    /// The steps that one regex may take back on one message.
+    pub backtrack_limit: Count<1, 1_000_000_000>,
+}
+
+impl Default for PatternOptions {
+    fn default() -> Self {
+        Self {
+            case_sensitive: false,
+            use_lookup_tables: true,
+            use_regexes: true,
+            use_word_boundaries: true,
+            backtrack_limit: Count(1_000_000),
+        }
+    }
+}
+
+impl PatternOptions {
+    fn compile(&self, pattern: &str) -> Result<Regex, Box<fancy_regex::Error>> {
+        Ok(RegexBuilder::new(pattern)
+            .case_insensitive(!self.case_sensitive)
+            .backtrack_limit(self.backtrack_limit.0)
+            .build()?)
+    }
+
+    /// The pattern as this engine reads it, on folded text; or an error at its line.
+    pub fn translate(&self, regex: &NamedRegex, folding: Folding) -> Result<String> {
+        let translated = python::translate(&regex.pattern, folding);
+        match self.compile(&translated) {
+            Ok(_) => Ok(translated),
+            Err(error) => Err(regex.origin.error(format!(
+                "the regex of `{}` is not valid: {error}; put a backslash before a bracket or `*+?` that is meant literally",
+                regex.name
+            ))),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StoredPatterns {
+    regexes: Vec<(Arc<str>, String)>,
+    tables: Vec<Arc<str>>,
+    lookups: Lookups,
+}
+
+impl StoredPatterns {
+    /// The data's patterns whose names are `wanted`, or none if it has no such.
+    pub fn collect(
+        data: &TrainingData,
+        folding: Folding,
+        options: &PatternOptions,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<Option<Self>> {
+        let regexes = data.regexes.iter().filter(|regex| options.use_regexes && wanted(&regex.name));
+        let regexes =
+            regexes.map(|regex| Ok((regex.name.as_str().into(), options.translate(regex, folding)?)));
+        let regexes: Vec<_> = regexes.collect::<Result<_>>()?;
+
+        let comparable =
+            |entry: &str| if options.case_sensitive { folding.text(entry) } else { folding.lower(entry) };
+        let mut listed = data.listed_values(comparable);
+        listed.retain(|name, _| options.use_lookup_tables && wanted(name));
+        let tables: Vec<_> = listed.keys().map(|&name| name.into()).collect();
+        let entries = listed
+            .values()
+            .zip(0..)
+            .flat_map(|(entries, table)| entries.iter().map(move |entry| (entry.as_str(), table)));
+        Ok((!regexes.is_empty() || !tables.is_empty()).then(|| Self {
+            regexes,
+            tables,
+            lookups: Lookups::new(entries),
+        }))
+    }
+
+    pub fn compile(self, options: PatternOptions) -> Result<Patterns> {
+        let compile =
+            |(name, pattern): (_, String)| Ok((name, options.compile(&pattern).map_err(Error::model)?));
+        let regexes = self.regexes.into_iter().map(compile).collect::<Result<_>>()?;
+        Ok(Patterns { regexes, tables: self.tables, lookups: self.lookups, options })
+    }
+}
+
+pub struct Patterns {
+    regexes: Vec<(Arc<str>, Regex)>,
+    tables: Vec<Arc<str>>,
+    lookups: Lookups,
+    options: PatternOptions,
+}
+
+impl Patterns {
+    /// Within one lookup table the longest entry wins; matches of different names may overlap.
+    pub fn find(&self, text: &Text) -> Result<Vec<PatternMatch>> {
+        let mut matches = Vec::new();
+        for (name, regex) in &self.regexes {
+            for found in regex.find_iter(text.folded.as_str()) {
+                let too_slow = |_| Error::Limit {
+                    problem: format!(
+                        "the regex of `{name}` passed its `backtrack_limit` on this message; simplify it, or raise the limit"
+                    ),
+                };
+                let span = text.folded.span(found.map_err(too_slow)?.range());
+                matches.extend((!span.is_empty()).then(|| PatternMatch {
+                    name: Arc::clone(name),
+                    kind: PatternKind::Regex,
+                    span,
+                }));
+            }
+        }
+        let view = if self.options.case_sensitive { &text.folded } else { &text.lower };
+        let is_edge = |at| !(self.options.use_word_boundaries && splits_word(text.chars(), at));
+        let mut listed = self.lookups.find(view.as_str(), is_edge);
+        listed.sort_by_key(|&(_, table)| table);
+        for found in listed.chunk_by(|a, b| a.1 == b.1) {
+            matches.extend(keep_longest(found.to_vec(), |&(span, _)| span).into_iter().map(
+                |(span, table)| PatternMatch {
+                    name: Arc::clone(&self.tables[table as usize]),
+                    kind: PatternKind::Lookup,
+                    span,
+                },
+            ));
+        }
+        Ok(matches)
+    }
+}

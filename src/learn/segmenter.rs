@@ -1,0 +1,125 @@
+//! jieba, with a user's dictionaries.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use jieba_rs::Jieba;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use crate::archive::Folder;
+use crate::doc::Token;
+use crate::error::Result;
+use crate::pipeline::Loading;
+use crate::source::Source;
+use crate::text::{Folding, Key, Span, Text};
+
+const FILE: &str = "dictionary.bin";
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Word {
+    text: String,
+    /// Without one, the word gets just enough to be cut out whole.
+    frequency: Option<usize>,
+    tag: Option<String>,
+}
+
+impl Word {
+    /// Python jieba's rule: a word, then perhaps a frequency, then perhaps a lower-case tag.
+    fn parse(line: &str) -> Self {
+        fn split_field(line: &str, belongs: fn(char) -> bool) -> (&str, Option<&str>) {
+            match line.rsplit_once(char::is_whitespace) {
+                Some((rest, field)) if field.chars().all(belongs) => (rest.trim_end(), Some(field)),
+                _ => (line, None),
+            }
+        }
+        let (rest, tag) = split_field(line, |c| c.is_ascii_lowercase());
+        let (text, frequency) = split_field(rest, |c| c.is_ascii_digit());
+        let frequency = frequency.map(|digits| digits.parse().unwrap_or(u32::MAX) as usize);
+        Self { text: text.to_owned(), frequency, tag: tag.map(str::to_owned) }
+    }
+
+    pub fn read_all(files: &[PathBuf], folding: Folding) -> Result<Vec<Self>> {
+        let mut words = Vec::new();
+        for file in files {
+            words.extend(Source::read(file)?.lines().map(|(_, line)| Self::parse(folding.text(line).trim())));
+        }
+        Ok(words)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Dictionary {
+    /// In place of jieba's own, unless empty.
+    pub main: Vec<Word>,
+    pub user: Vec<Word>,
+}
+
+impl Dictionary {
+    pub fn store(&self, folder: &mut Folder) {
+        folder.put(FILE, self);
+    }
+}
+
+pub struct Segmenter {
+    jieba: Jieba,
+    /// jieba-rs keeps its own tag for a word that it knows; Python's lets the user's win.
+    tags: FxHashMap<Key, Key>,
+}
+
+impl Segmenter {
+    pub fn load_if_stored(folder: &Folder, loading: &Loading) -> Result<Option<Arc<Self>>> {
+        folder.has(FILE).then(|| Self::load(folder, loading)).transpose()
+    }
+
+    pub fn load(folder: &Folder, loading: &Loading) -> Result<Arc<Self>> {
+        loading.shared.get_or_load(folder.blob(FILE)?.digest(), || Ok(Self::new(&folder.get(FILE)?)))
+    }
+
+    pub fn new(Dictionary { main, user }: &Dictionary) -> Self {
+        let mut jieba = if main.is_empty() { Jieba::new() } else { Jieba::empty() };
+        for word in main.iter().chain(user) {
+            jieba.add_word(&word.text, word.frequency, word.tag.as_deref());
+        }
+        let tags = user.iter().filter_map(|word| Some((Key::of(&word.text), Key::of(word.tag.as_ref()?))));
+        Self { jieba, tags: tags.collect() }
+    }
+
+    pub fn cut(&self, text: &Text) -> Vec<Token> {
+        let tagged = self.jieba.tag(text.folded.as_str(), true).into_iter();
+        let token = |word: jieba_rs::Tag| {
+            let part_of_speech =
+                self.tags.get(&Key::of(word.word)).copied().unwrap_or_else(|| Key::of(word.tag));
+            Token { span: Span::new(word.start, word.end), part_of_speech }
+        };
+        tagged.map(token).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_are_read_by_python_jiebas_rules() {
+        let word = |text: &str, frequency, tag: Option<&str>| Word {
+            text: text.into(),
+            frequency,
+            tag: tag.map(Into::into),
+        };
+        assert_eq!(Word::parse("云计算"), word("云计算", None, None));
+        assert_eq!(Word::parse("云计算 5"), word("云计算", Some(5), None));
+        assert_eq!(Word::parse("云计算 nz"), word("云计算", None, Some("nz")));
+        assert_eq!(Word::parse("Flat White\t3  n"), word("Flat White", Some(3), Some("n")));
+    }
+
+    #[test]
+    fn user_words_are_cut_whole_and_keep_their_tags() {
+        let user = ["生椰拿铁", "北京 city"].map(Word::parse).into();
+        let text = Text::new("😀北京的生椰拿鐵", Folding::WidthAndTraditional);
+        let tokens = Segmenter::new(&Dictionary { main: Vec::new(), user }).cut(&text);
+        let words: Vec<_> = tokens.iter().map(|token| text.original.slice(token.span)).collect();
+        assert_eq!(words, ["😀", "北京", "的", "生椰拿鐵"]);
+        assert_eq!(tokens[1].part_of_speech, Key::of("city"));
+    }
+}

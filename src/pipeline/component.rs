@@ -1,0 +1,86 @@
+//! A component is two types: its options, which train and load, and the stage that serves.
+
+use futures_util::future::BoxFuture;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Flow, Loading, Training};
+use crate::archive::Folder;
+use crate::doc::Doc;
+use crate::error::Result;
+
+/// Implemented by a component's options. With `Default`, `Serialize` and `Deserialize`, their
+/// fields are what a config may set.
+pub trait Component: Send + Sync {
+    /// What the stage reads from a [`Doc`], and what it adds.
+    fn flow(&self) -> Flow;
+
+    /// Learns from the data, and returns everything that [`Self::load`] will need.
+    fn train(&self, _training: &Training) -> Result<Trained> {
+        Ok(Folder::default().into())
+    }
+
+    fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>>;
+}
+
+/// A trained, read-only step. A doc's result must not depend on the other docs.
+pub trait Stage: Send + Sync {
+    fn process(&self, docs: &mut [Doc]) -> Result<()>;
+
+    /// Work that waits for another server. It is awaited after every stage has processed the doc,
+    /// so that it holds up no worker, and its failure costs only what it would have added.
+    fn call_out<'a>(&'a self, _doc: &'a mut Doc) -> Option<BoxFuture<'a, Result<()>>> {
+        None
+    }
+}
+
+/// A stage that takes its docs one at a time, and cannot fail, is just a function.
+impl<F: Fn(&mut Doc) + Send + Sync> Stage for F {
+    fn process(&self, docs: &mut [Doc]) -> Result<()> {
+        docs.iter_mut().for_each(self);
+        Ok(())
+    }
+}
+
+pub enum Trained {
+    Files(Folder),
+    /// There was nothing to learn, for this reason. The model goes without the stage.
+    Skipped(&'static str),
+}
+
+impl From<Folder> for Trained {
+    fn from(folder: Folder) -> Self {
+        Self::Files(folder)
+    }
+}
+
+/// A type of component, under its name.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub name: &'static str,
+    build: fn(Value) -> serde_json::Result<Configured>,
+}
+
+/// A component, and all its options with the defaults filled in.
+pub struct Configured {
+    pub component: Box<dyn Component>,
+    pub options: Value,
+}
+
+impl Kind {
+    /// `C` must deserialize from an empty map: give it `#[serde(default)]`.
+    pub const fn of<C: Component + Serialize + DeserializeOwned + 'static>(name: &'static str) -> Self {
+        Self {
+            name,
+            build: |options| {
+                let component: C = serde_json::from_value(options)?;
+                Ok(Configured { options: serde_json::to_value(&component)?, component: Box::new(component) })
+            },
+        }
+    }
+
+    pub fn configure(&self, options: Value) -> serde_json::Result<Configured> {
+        (self.build)(options)
+    }
+}

@@ -1,0 +1,84 @@
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::Pipeline;
+use crate::config::Entry;
+use crate::data::TrainingData;
+use crate::doc::Doc;
+use crate::error::{Error, Note, Origin, Result};
+use crate::progress;
+use crate::source::Locator;
+use crate::text::{Language, Text};
+
+/// What a component may know as it trains.
+pub struct Training<'a> {
+    pub language: &'a Language,
+    pub data: &'a TrainingData,
+    /// The config's lines for this component.
+    pub entry: &'a Entry,
+    pub locator: &'a Locator,
+    /// The stages before this one, already trained.
+    pub earlier: &'a Pipeline,
+    pub corpus: &'a Corpus,
+    pub report: &'a dyn Fn(Note),
+}
+
+/// The examples as docs, and how many stages have been over them.
+#[derive(Default)]
+pub struct Corpus(RefCell<(Arc<Vec<Doc>>, usize)>);
+
+impl Training<'_> {
+    pub fn name(&self) -> &str {
+        self.entry.short_name()
+    }
+
+    /// A doc for each example, as the earlier stages leave it.
+    pub fn docs(&self) -> Result<Arc<Vec<Doc>>> {
+        let (docs, stages_done) = &mut *self.corpus.0.borrow_mut();
+        if docs.is_empty() {
+            *docs = Arc::new(self.blank_docs(self.data.examples.iter().map(|example| &*example.text)));
+        }
+        self.process_from(*stages_done, &mut Arc::make_mut(docs)[..])?;
+        *stages_done = self.earlier.stages.len();
+        Ok(Arc::clone(docs))
+    }
+
+    /// Other texts, as the earlier stages leave them.
+    pub fn analyse<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Result<Vec<Doc>> {
+        let mut docs = self.blank_docs(texts);
+        self.process_from(0, &mut docs)?;
+        Ok(docs)
+    }
+
+    /// The file, or the files in the folder, that an option names.
+    pub fn files(&self, option: &str, path: &Path) -> Result<Vec<PathBuf>> {
+        self.locator.files(path, self.origin(option))
+    }
+
+    /// The line that sets an option, or else the component's.
+    pub fn origin(&self, option: &str) -> &Origin {
+        let setting = self.entry.options.iter().find(|setting| setting.key == option);
+        setting.map_or(&self.entry.origin, |setting| &setting.origin)
+    }
+
+    pub fn error(&self, option: &str, problem: impl std::fmt::Display) -> Error {
+        self.origin(option).error(format!("{}: {problem}", self.name()))
+    }
+
+    pub fn note(&self, option: &str, message: impl std::fmt::Display) {
+        (self.report)(self.origin(option).note(format!("{}: {message}", self.name())));
+    }
+
+    fn blank_docs<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Vec<Doc> {
+        texts.map(|text| Doc::new(Text::new(text, self.language.folding()))).collect()
+    }
+
+    fn process_from(&self, first: usize, docs: &mut [Doc]) -> Result<()> {
+        let (earlier, bar) = (self.earlier, progress::bar("reading examples", docs.len()));
+        docs.par_chunks_mut(32)
+            .try_for_each(|docs| earlier.process_from(first, docs).map(|_| bar.inc(docs.len() as u64)))
+    }
+}

@@ -1,0 +1,94 @@
+use serde_json::{Value, json};
+
+use super::cursor::Cursor;
+use super::grain::Grain;
+use super::number;
+
+/// A unit's words, its grain, and how many of the grain it is.
+const UNITS: [(&str, (Grain, f64)); 9] = [
+    ("秒|秒钟", (Grain::Second, 1.0)),
+    ("分钟|min", (Grain::Minute, 1.0)),
+    ("刻钟", (Grain::Minute, 15.0)),
+    ("小时|钟头|h", (Grain::Hour, 1.0)),
+    ("天", (Grain::Day, 1.0)),
+    ("周|星期|礼拜", (Grain::Week, 1.0)),
+    ("季度", (Grain::Quarter, 1.0)),
+    ("年", (Grain::Year, 1.0)),
+    ("世纪", (Grain::Year, 100.0)),
+];
+/// These are units only after 个: 三个月 is a length, and 三月 is March.
+const COUNTED_UNITS: [(&str, (Grain, f64)); 3] =
+    [("月", (Grain::Month, 1.0)), ("钟", (Grain::Hour, 1.0)), ("工作日", (Grain::Day, 1.0))];
+/// And these only where nothing else can be meant.
+const SHORT_UNITS: [(&str, (Grain, f64)); 2] = [("分", (Grain::Minute, 1.0)), ("日", (Grain::Day, 1.0))];
+
+#[derive(Clone, Copy)]
+pub struct Duration {
+    pub count: f64,
+    pub grain: Grain,
+}
+
+impl Duration {
+    fn refined(self) -> Option<Self> {
+        self.grain.finer().map(|(grain, factor)| Self { count: self.count * factor, grain })
+    }
+
+    /// In the largest grain that makes it whole: an hour and a half is 90 minutes.
+    fn whole(self) -> Self {
+        if (self.count - self.count.round()).abs() < 1e-6 {
+            Self { count: self.count.round(), ..self }
+        } else {
+            self.refined().map_or(self, Self::whole)
+        }
+    }
+
+    fn plus(self, smaller: Self) -> Option<Self> {
+        let same = std::iter::successors(Some(self), |duration| duration.refined())
+            .find(|duration| duration.grain == smaller.grain)?;
+        Some(Self { count: same.count + smaller.count, ..same })
+    }
+}
+
+/// One number and its unit: 三天, 半个月, 一个半小时, 两年半.
+fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
+    let mut count = cursor.pick(&[("半", 0.5)]).or_else(|| number::count(cursor))?;
+    cursor.skip("多|来");
+    let is_counted = cursor.skip("个");
+    count += cursor.pick(&[("半", 0.5), ("多", 0.0)]).unwrap_or(0.0);
+    let short = |cursor: &mut Cursor| {
+        let unit = cursor.pick(&SHORT_UNITS)?;
+        let has_seconds =
+            { *cursor }.attempt(|cursor| number::count(cursor).and_then(|_| cursor.word("秒"))).is_some();
+        (is_later_part || has_seconds || (unit.0 == Grain::Day && cursor.sees("后|前|内|之内|以内")))
+            .then_some(unit)
+    };
+    let counted = |cursor: &mut Cursor| cursor.pick(&COUNTED_UNITS).filter(|_| is_counted);
+    let (grain, size) =
+        cursor.pick(&UNITS).or_else(|| cursor.attempt(counted)).or_else(|| cursor.attempt(short))?;
+    cursor.not("级|岁|代")?;
+    (grain != Grain::Week || !cursor.sees("年")).then_some(())?;
+    count += cursor
+        .attempt(|cursor| cursor.word("半").and(cursor.not("夜|个|天|小时|价")).map(|()| 0.5))
+        .unwrap_or(0.0);
+    Some(Duration { count: count * size, grain })
+}
+
+/// Parts from large to small: 一小时二十分, 一年零三个月.
+pub fn duration(cursor: &mut Cursor) -> Option<Duration> {
+    let mut total = cursor.attempt(|cursor| part(cursor, false))?;
+    while let Some(sum) = cursor.attempt(|cursor| {
+        cursor.skip("零|又");
+        total.plus(part(cursor, true).filter(|next| next.grain < total.grain)?)
+    }) {
+        total = sum;
+    }
+    Some(total.whole())
+}
+
+pub fn read(cursor: &mut Cursor) -> Option<Value> {
+    let Duration { count, grain } = duration(cursor)?;
+    let (value, seconds) = (number::to_json(count), number::to_json(count * grain.seconds()));
+    Some(
+        json!({ "value": value, grain.name(): value, "type": "value", "unit": grain.name(), "normalized": { "value": seconds, "unit": "second" } }),
+    )
+}

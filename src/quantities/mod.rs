@@ -1,0 +1,135 @@
+//! Chinese numbers, times, money and the like, with Duckling's dimensions and values.
+//!
+//! Each dimension is a function from a [`Cursor`] to a value, built from smaller ones. They read
+//! folded text, so they spell out simplified, half-width, lower-case forms only.
+
+mod amount;
+mod cursor;
+mod duration;
+mod email;
+mod grain;
+mod measure;
+mod money;
+mod number;
+mod ordinal;
+mod phone;
+mod temperature;
+mod time;
+mod url;
+mod words;
+
+use jiff::Zoned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use self::cursor::Cursor;
+use self::words::Words;
+use crate::text::{Span, Text, is_han, splits_word};
+
+/// Of two readings of the same characters, the one listed first wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Dimension {
+    Email,
+    Url,
+    Time,
+    AmountOfMoney,
+    Temperature,
+    Quantity,
+    Distance,
+    Volume,
+    PhoneNumber,
+    Duration,
+    Ordinal,
+    Number,
+}
+
+impl Dimension {
+    /// In the order of the variants.
+    pub const ALL: [(Self, &str); 12] = [
+        (Self::Email, "email"),
+        (Self::Url, "url"),
+        (Self::Time, "time"),
+        (Self::AmountOfMoney, "amount-of-money"),
+        (Self::Temperature, "temperature"),
+        (Self::Quantity, "quantity"),
+        (Self::Distance, "distance"),
+        (Self::Volume, "volume"),
+        (Self::PhoneNumber, "phone-number"),
+        (Self::Duration, "duration"),
+        (Self::Ordinal, "ordinal"),
+        (Self::Number, "number"),
+    ];
+
+    pub fn name(self) -> &'static str {
+        Self::ALL[self as usize].1
+    }
+
+    fn read(self, cursor: &mut Cursor, now: &Zoned) -> Option<Reading> {
+        match self {
+            Self::Time => time::read(cursor, now),
+            Self::Number => number::read(cursor),
+            Self::Email => email::read(cursor).map(Reading::Value),
+            Self::Url => url::read(cursor).map(Reading::Value),
+            Self::AmountOfMoney => amount::read(cursor, money::amount),
+            Self::Temperature => amount::read(cursor, temperature::amount),
+            Self::Quantity => amount::read(cursor, measure::mass),
+            Self::Distance => amount::read(cursor, measure::distance),
+            Self::Volume => amount::read(cursor, measure::volume),
+            Self::PhoneNumber => phone::read(cursor).map(Reading::Value),
+            Self::Duration => duration::read(cursor).map(Reading::Value),
+            Self::Ordinal => ordinal::read(cursor).map(Reading::Value),
+        }
+    }
+}
+
+enum Reading {
+    /// Duckling's `value` object.
+    Value(Value),
+    /// Well formed, but it means nothing, like the 30th of February. No part of it is an entity.
+    Impossible,
+}
+
+pub struct Found {
+    pub dimension: Dimension,
+    pub span: Span,
+    pub resolution: Value,
+}
+
+/// Every character that can begin something, other than a numeral or ASCII. It spares the grammar
+/// most positions.
+const OPENERS: &str = "¥€£人美港第首半负零俩仨今明昨前后大听琴寻噚㖊上下这本次来去旧出周星礼月年早朝晚夜凌清黎中正午傍黄深晏\
+    现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头";
+
+/// The `dimensions`, which must be sorted, in `text`. From left to right the longest reading wins.
+pub fn find(text: &Text, dimensions: &[Dimension], now: &Zoned) -> Vec<Found> {
+    let (chars, words) = (text.chars(), Words::new(text));
+    let (mut found, mut done) = (Vec::new(), 0);
+    for (start, (byte, first)) in text.lower.as_str().char_indices().enumerate() {
+        let can_open = number::is_numeral(first)
+            || first.is_ascii_graphic()
+            || (!first.is_ascii() && OPENERS.contains(first));
+        let is_inside_number = start > done
+            && (splits_word(chars, start)
+                || (is_han(first) && chars[start - 1..=start].iter().all(|&c| number::is_numeral(c))));
+        if start < done || !can_open || is_inside_number {
+            continue;
+        }
+        let readings = dimensions.iter().rev().filter_map(|&dimension| {
+            let mut cursor = Cursor::new(text, byte);
+            let reading = dimension.read(&mut cursor, now)?;
+            let span = cursor.span_from(byte);
+            (matches!(reading, Reading::Impossible) || words.allow(dimension, span))
+                .then_some((dimension, span, reading))
+        });
+        if let Some((dimension, span, reading)) = readings.max_by_key(|(_, span, _)| span.end) {
+            done = span.end;
+            if let Reading::Value(resolution) = reading {
+                found.push(Found { dimension, span, resolution });
+            }
+        }
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests;

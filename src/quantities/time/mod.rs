@@ -1,0 +1,111 @@
+//! Points in time and intervals. An ambiguous one is the next such moment.
+
+mod clock;
+mod date;
+mod holiday;
+mod period;
+mod relative;
+
+use jiff::Zoned;
+use jiff::civil::DateTime;
+
+use self::clock::TimeOfDay;
+use self::date::Dates;
+use self::period::Period;
+use super::Reading;
+use super::amount::RANGE_WORDS;
+use super::cursor::Cursor;
+use super::grain::Grain;
+
+/// Some days, a time of day, or both.
+struct When {
+    dates: Option<Dates>,
+    time: Option<TimeOfDay>,
+}
+
+/// Words that name a day and a part of it at once, with the day's distance from today.
+const DAY_AND_PART: [(&str, (i64, clock::Part)); 6] = [
+    ("今晚|今夜", (0, clock::EVENING)),
+    ("明晚|听晚", (1, clock::EVENING)),
+    ("昨晚|昨夜|琴晚|寻晚|噚晚|㖊晚", (-1, clock::EVENING)),
+    ("前晚", (-2, clock::EVENING)),
+    ("今早|今晨|今朝|今朝早", (0, clock::MORNING)),
+    ("明早|明晨|听朝|听朝早", (1, clock::MORNING)),
+];
+
+fn when(cursor: &mut Cursor, now: &Zoned, continues_range: bool) -> Option<When> {
+    if let Some((days, part)) = cursor.pick(&DAY_AND_PART) {
+        return Some(When {
+            dates: Dates::shifted(now.datetime(), Grain::Day, days),
+            time: Some(clock::within(cursor, part)),
+        });
+    }
+    let dates = cursor
+        .attempt(|cursor| relative::dates(cursor, now))
+        .or_else(|| cursor.attempt(|cursor| date::dates(cursor, now.datetime())));
+    let time = cursor.attempt(|cursor| {
+        dates.as_ref().is_none_or(|dates| dates.are_days).then_some(())?;
+        if dates.is_some() {
+            cursor.skip("的");
+        }
+        clock::time_of_day(cursor, continues_range || dates.is_some())
+    });
+    (dates.is_some() || time.is_some()).then_some(When { dates, time })
+}
+
+impl When {
+    /// The first such time that is not over at `from`; or, if it names a past day, that day's.
+    fn resolve(&self, from: DateTime) -> Option<Period> {
+        let every_day = Dates::every(Grain::Day);
+        let dates = self.dates.as_ref().unwrap_or(&every_day);
+        let Some(time) = &self.time else {
+            // As in Duckling, 周三 said on a Wednesday is a week away.
+            let is_today = |period: &Period| dates.is_weekday && period.start <= from;
+            return dates
+                .around(from)
+                .find(|period| dates.is_fixed() || (period.end > from && !is_today(period)));
+        };
+        let times = || dates.around(from).flat_map(|day| time.on(day.start));
+        let is_ahead = |period: &Period| {
+            if time.is_exact() { period.start >= Grain::Minute.start_of(from) } else { period.end > from }
+        };
+        let past =
+            || if dates.around(from).any(|day| day.end > from) { times().last() } else { times().next() };
+        times().find(is_ahead).or_else(|| dates.is_fixed().then(past).flatten())
+    }
+}
+
+pub fn read(cursor: &mut Cursor, now: &Zoned) -> Option<Reading> {
+    let reading = |period: Option<Period>| {
+        period.and_then(|period| period.to_json(now.time_zone())).map_or(Reading::Impossible, Reading::Value)
+    };
+    let says_from = cursor.skip("从|由");
+    let start = match cursor.attempt(|cursor| relative::period(cursor, now)) {
+        Some(period) => period,
+        None => match when(cursor, now, false)?.resolve(now.datetime()) {
+            Some(period) => period,
+            None => return Some(Reading::Impossible),
+        },
+    };
+    let range = cursor.attempt(|cursor| {
+        cursor.word(RANGE_WORDS)?;
+        let end = when(cursor, now, true)?.resolve(start.start);
+        cursor.skip("之间|为止");
+        end.is_none_or(|end| end.end > start.start).then(|| end.map(|end| start.through(end)))
+    });
+    if let Some(range) = range {
+        return Some(reading(range));
+    }
+    // A lone 前 or 后 is more likely the start of the next word, unless a clock time is before it.
+    let (before, after) = if start.grain <= Grain::Hour {
+        ("之前|以前|前", "之后|以后|后")
+    } else {
+        ("之前|以前", "之后|以后")
+    };
+    let open = cursor.attempt(|cursor| {
+        cursor
+            .pick(&[(before, start.before()), (after, start.onward())])
+            .filter(|_| !cursor.sees("天|往|台|面"))
+    });
+    (!says_from).then(|| reading(Some(open.unwrap_or(start))))
+}

@@ -1,0 +1,70 @@
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use serde_json::{Map, Value, json};
+
+use crate::quantities::grain::Grain;
+
+/// A stretch of local time. The end is exclusive.
+#[derive(Clone, Copy)]
+pub struct Period {
+    pub start: DateTime,
+    pub end: DateTime,
+    pub grain: Grain,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// One of its grain: a day, a minute.
+    Point,
+    Interval,
+    Before,
+    Onward,
+}
+
+impl Period {
+    pub fn point(moment: DateTime, grain: Grain) -> Option<Self> {
+        let start = grain.start_of(moment);
+        Some(Self { start, end: grain.add(start, 1)?, grain, shape: Shape::Point })
+    }
+
+    pub fn interval(start: DateTime, end: DateTime, grain: Grain) -> Self {
+        Self { start, end, grain, shape: Shape::Interval }
+    }
+
+    /// As in Duckling, a range holds all of its last day or hour.
+    pub fn through(self, last: Self) -> Self {
+        let grain = self.grain.min(last.grain);
+        let end = (last.shape == Shape::Point && last.grain <= Grain::Hour)
+            .then(|| grain.add(last.start, 1))
+            .flatten();
+        Self::interval(self.start, end.unwrap_or(last.end), grain)
+    }
+
+    pub fn before(self) -> Self {
+        Self { shape: Shape::Before, ..self }
+    }
+
+    pub fn onward(self) -> Self {
+        Self { shape: Shape::Onward, ..self }
+    }
+
+    pub fn to_json(self, zone: &TimeZone) -> Option<Value> {
+        let edge = |moment: DateTime| {
+            let zoned = moment.to_zoned(zone.clone()).ok().filter(|zoned| zoned.year() > 0)?;
+            Some(
+                json!({ "value": zoned.strftime("%Y-%m-%dT%H:%M:%S.000%:z").to_string(), "grain": self.grain.name() }),
+            )
+        };
+        let mut value = match self.shape {
+            Shape::Point => edge(self.start)?,
+            Shape::Interval => json!({ "to": edge(self.end)?, "from": edge(self.start)? }),
+            Shape::Before => json!({ "to": edge(self.start)? }),
+            Shape::Onward => json!({ "from": edge(self.start)? }),
+        };
+        value["type"] = if self.shape == Shape::Point { "value" } else { "interval" }.into();
+        let mut all = Map::from_iter([("values".to_owned(), json!([value]))]);
+        all.append(value.as_object_mut()?);
+        Some(all.into())
+    }
+}

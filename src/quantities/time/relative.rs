@@ -1,0 +1,74 @@
+//! Times that are told by their distance from now.
+
+use jiff::Zoned;
+use jiff::civil::DateTime;
+
+use super::date::Dates;
+use super::period::Period;
+use crate::quantities::cursor::Cursor;
+use crate::quantities::duration::{Duration, duration};
+use crate::quantities::grain::Grain;
+
+/// 三天后, 过三天, 三天前; the count is negative for the past.
+fn offset(cursor: &mut Cursor) -> Option<Duration> {
+    let says_after = cursor.skip("过|再过");
+    let start = *cursor;
+    let Duration { count, grain } = duration(cursor)?;
+    // 2020年前 is before that year, and 3日前 before the third.
+    let is_date = (grain == Grain::Year && count >= 1000.0)
+        || (cursor.since(start).ends_with('日') && cursor.sees("前"));
+    let sign = cursor
+        .pick(&[("后|以后|之后|过后", 1.0), ("前|以前|之前", -1.0)])
+        .or(says_after.then_some(1.0))
+        .filter(|_| !is_date)?;
+    Some(Duration { count: sign * count, grain })
+}
+
+/// By the clock in hours and less, and by the calendar otherwise, so that summer time comes out right.
+fn shift(now: &Zoned, Duration { count, grain }: Duration) -> Option<DateTime> {
+    Some(now.checked_add(grain.times(count as i64)?).ok()?.datetime())
+}
+
+/// A day that is some days, weeks, months or years away.
+pub fn dates(cursor: &mut Cursor, now: &Zoned) -> Option<Dates> {
+    let offset = offset(cursor).filter(|offset| offset.grain >= Grain::Day)?;
+    cursor.skip("的今天");
+    Dates::shifted(shift(now, offset)?, Grain::Day, 0)
+}
+
+pub fn period(cursor: &mut Cursor, now: &Zoned) -> Option<Period> {
+    let moment = |cursor: &mut Cursor| {
+        let offset = offset(cursor).filter(|offset| offset.grain < Grain::Day)?;
+        // Half an hour is 30 minutes, and is as rough as an hour.
+        let is_rough = offset.grain == Grain::Hour;
+        Period::point(shift(now, offset)?, if is_rough { Grain::Minute } else { Grain::Second })
+    };
+    // 最近三天 are the three before today, as in Duckling.
+    let cycles = |cursor: &mut Cursor| {
+        let is_ahead = cursor
+            .pick(&[("未来|接下来|今后|接下来的|未来的", true), ("最近|近|过去|过去的|最近的", false)])?;
+        let Duration { count, grain } = duration(cursor)?;
+        let (grain, count) = if grain == Grain::Week {
+            (Grain::Day, 7 * count as i32 as i64)
+        } else {
+            (grain, count as i32 as i64)
+        };
+        let edge = |count| grain.add(grain.start_of(now.datetime()), count);
+        let (from, to) = if is_ahead { (1, count + 1) } else { (-count, 0) };
+        Some(Period::interval(edge(from)?, edge(to)?, grain))
+    };
+    let within = |cursor: &mut Cursor| {
+        let length = duration(cursor).filter(|_| cursor.skip("内|之内|以内"))?;
+        Some(Period::interval(
+            Grain::Second.start_of(now.datetime()),
+            Grain::Second.start_of(shift(now, length)?),
+            Grain::Second,
+        ))
+    };
+    let present =
+        cursor.word("现在|此刻|此时|而家|依家").and_then(|()| Period::point(now.datetime(), Grain::Second));
+    present
+        .or_else(|| cursor.attempt(moment))
+        .or_else(|| cursor.attempt(cycles))
+        .or_else(|| cursor.attempt(within))
+}

@@ -1,0 +1,81 @@
+//! Keeps the grammar out of ordinary words: the 三 of 三亚, the 明天 of 说明天气.
+
+use std::cell::OnceCell;
+use std::sync::LazyLock;
+
+use jieba_rs::{Jieba, Tag};
+
+use super::Dimension;
+use super::number::MEASURE_WORDS;
+use crate::text::{Span, Text, is_han};
+
+/// jieba's own dictionary is compiled in, so this holds no memory of its own.
+static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+/// Well-formed, and listed as numerals, but hardly ever meant as such.
+const IDIOMS: &str = "一下|一下子|一点|一点点|一点儿|一些|一起|一样|一直|一定|一般|一切|一边|一面|一块儿|一道|一路|一头|一口气|一阵|一番|\
+    一度|一时|一会|一会儿|一共|一旦|一再|一向|一生|一身|一手|一把手|一番|一一|十分|十足|千万|万一|万分|百般|三角|三毛|半天|\
+    三天两头|三三两两|七七八八|三十六计|一五一十|一两|二手|一流|一半天|一分|一刻|一带|一味|一心|一律|一致|一同|一齐|一大早|一早";
+/// A dictionary word may begin with one of these and still end in a true number or time.
+const HARMLESS_PREFIXES: &str = "每这那到至从在于是约近共各满等前后上下头另第有打";
+
+pub struct Words<'a> {
+    text: &'a Text,
+    /// Cut when first needed, and with no guessing at unknown words.
+    words: OnceCell<Vec<Tag<'a>>>,
+}
+
+impl<'a> Words<'a> {
+    pub fn new(text: &'a Text) -> Self {
+        Self { text, words: OnceCell::new() }
+    }
+
+    fn at(&self, offset: usize) -> Option<&Tag<'a>> {
+        let words = self.words.get_or_init(|| DICTIONARY.tag(self.text.lower.as_str(), false));
+        words.get(words.partition_point(|word| word.end <= offset))
+    }
+
+    /// Whether `span` can be a `dimension`, given the words that it lies in.
+    pub fn allow(&self, dimension: Dimension, span: Span) -> bool {
+        let slice = |start, end| self.text.lower.slice(Span::new(start, end));
+        let (found, is_one_of) =
+            (slice(span.start, span.end), |list: &str, word| list.split('|').any(|listed| listed == word));
+        if !found.contains(is_han) {
+            return true;
+        }
+        let Some((first, last)) = self.at(span.start).zip(self.at(span.end - 1)) else { return true };
+        let (before, after) = (slice(first.start, span.start), slice(span.end, last.end));
+        let is_in_one_word = first.end >= span.end;
+        if before.contains(is_han)
+            && !(before.chars().count() == 1
+                && HARMLESS_PREFIXES.contains(before)
+                && !is_one_of("上|下|第", before))
+        {
+            return false;
+        }
+        if is_in_one_word && is_one_of(IDIOMS, slice(span.start, last.end)) {
+            return false;
+        }
+        let next_is_noun = || self.at(span.end).is_some_and(|next| next.tag.starts_with('n'));
+        let is_numeric_word = matches!(last.tag, "m" | "q" | "mq" | "t");
+        match dimension {
+            // 两块蛋糕 is cake, and 一块去 is together.
+            Dimension::AmountOfMoney if found.ends_with('块') => {
+                after.is_empty()
+                    && !next_is_noun()
+                    && (found != "一块" || self.at(span.end).is_none_or(|next| next.tag != "v"))
+            }
+            _ if after.is_empty() => {
+                !(is_in_one_word
+                    && matches!(last.tag, "nr" | "ns" | "i")
+                    && !matches!(dimension, Dimension::Time | Dimension::Number))
+            }
+            Dimension::Number | Dimension::Ordinal => {
+                is_one_of(MEASURE_WORDS, after)
+                    || (is_numeric_word && MEASURE_WORDS.split('|').any(|measure| after.starts_with(measure)))
+            }
+            Dimension::Time => is_numeric_word || last.word.ends_with("天气"),
+            _ => is_numeric_word,
+        }
+    }
+}

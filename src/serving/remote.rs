@@ -1,0 +1,203 @@
+//! Gets the default model from elsewhere: Rasa's model server protocol, or S3-compatible storage.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use object_store::aws::{AmazonS3, AmazonS3Builder};
+use object_store::{GetOptions, ObjectStore};
+use regex::{Captures, Regex};
+use reqwest::header::{ETAG, IF_NONE_MATCH};
+use reqwest::{Client, RequestBuilder, StatusCode};
+
+use super::Models;
+use crate::archive::EXTENSION;
+use crate::error::{Error, Result};
+use crate::source::Source;
+use crate::source::yaml::{self, Node};
+
+/// Rasa's default.
+const USUAL_INTERVAL: Duration = Duration::from_secs(100);
+/// Until there is a model, asking again cannot wait that long.
+const RETRY: Duration = Duration::from_secs(2);
+const TIMEOUT: Duration = Duration::from_secs(300);
+
+pub struct RemoteModel {
+    place: Place,
+    /// None to fetch just once.
+    interval: Option<Duration>,
+}
+
+enum Place {
+    Server(Box<RequestBuilder>),
+    Bucket(AmazonS3, object_store::path::Path),
+}
+
+struct Download {
+    file: String,
+    tag: Option<String>,
+    bytes: Vec<u8>,
+}
+
+fn failure(problem: impl std::fmt::Display) -> Error {
+    Error::download("the model", problem)
+}
+
+/// A value of `endpoints.yml`, in which `${NAME}` stands for an environment variable.
+fn expand(node: &Node) -> Result<String> {
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
+    let text = node.text("this value")?;
+    match VARIABLE.captures_iter(text).find(|found| std::env::var(&found[1]).is_err()) {
+        Some(unset) => Err(node.origin.error(format!("the environment variable {} is not set", &unset[1]))),
+        None => Ok(VARIABLE
+            .replace_all(text, |found: &Captures| std::env::var(&found[1]).unwrap_or_default())
+            .into_owned()),
+    }
+}
+
+impl RemoteModel {
+    /// The model server under `models:` in an `endpoints.yml`, if there is one.
+    pub fn from_endpoints(path: &Path) -> Result<Option<Self>> {
+        let documents = yaml::parse(&Source::read(path)?)?;
+        let Some(models) = documents.iter().find_map(|document| document.get("models")) else {
+            return Ok(None);
+        };
+        let value = |node: &Node, key| node.get(key).map(expand).transpose();
+        let pairs = |key| {
+            let fields = models.get(key).map_or(Ok(&[][..]), |map| map.fields(key))?;
+            fields
+                .iter()
+                .map(|field| Ok((field.key.clone(), expand(&field.value)?)))
+                .collect::<Result<Vec<_>>>()
+        };
+        let url = value(models, "url")?.ok_or_else(|| models.origin.error("`models` needs a `url`"))?;
+        let mut query = pairs("params")?;
+        query.extend(
+            value(models, "token")?
+                .map(|token| {
+                    Ok::<_, Error>((
+                        value(models, "token_name")?.unwrap_or_else(|| "token".to_owned()),
+                        token,
+                    ))
+                })
+                .transpose()?,
+        );
+        let request = Client::builder().timeout(TIMEOUT).build().map_err(failure)?.get(url).query(&query);
+        let mut request =
+            pairs("headers")?.into_iter().fold(request, |request, (name, value)| request.header(name, value));
+        if let Some(login) = models.get("basic_auth") {
+            request =
+                request.basic_auth(value(login, "username")?.unwrap_or_default(), value(login, "password")?);
+        }
+        if request.try_clone().is_none() {
+            return Err(models.origin.error(
+                "the `url` or a header of `models` is not valid; write the URL as `http://host/path`",
+            ));
+        }
+        let interval = match models.field("wait_time_between_pulls").map(|field| &field.value) {
+            None => Some(USUAL_INTERVAL),
+            Some(node) if node.is_null() => None,
+            Some(node) => {
+                let seconds =
+                    expand(node)?.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                Some(seconds.ok_or_else(|| {
+                    node.origin.error("`wait_time_between_pulls` must be a number of seconds, or null")
+                })?)
+                .filter(|wait| !wait.is_zero())
+            }
+        };
+        Ok(Some(Self { place: Place::Server(Box::new(request)), interval }))
+    }
+
+    /// The object `key` in the bucket that Rasa's variables, `BUCKET_NAME` and `AWS_*`, describe.
+    pub fn from_bucket(key: &str, interval: Option<Duration>) -> Result<Self> {
+        let bucket = std::env::var("BUCKET_NAME")
+            .map_err(|_| failure("set BUCKET_NAME to the bucket that holds it"))?;
+        let is_plain_http = std::env::var("AWS_ENDPOINT_URL").is_ok_and(|url| url.starts_with("http://"));
+        let builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
+        let builder = if is_plain_http { builder.with_allow_http(true) } else { builder };
+        let timeout = (
+            object_store::aws::AmazonS3ConfigKey::Client(object_store::ClientConfigKey::Timeout),
+            format!("{}s", TIMEOUT.as_secs()),
+        );
+        let key = format!("{}{EXTENSION}", key.trim_end_matches(EXTENSION));
+        Ok(Self {
+            place: Place::Bucket(
+                builder.with_config(timeout.0, timeout.1).build().map_err(failure)?,
+                key.into(),
+            ),
+            interval,
+        })
+    }
+
+    /// Keeps the default model up to date. A failure is logged, and leaves the last good model serving.
+    pub async fn follow(self, models: Arc<Models>) {
+        let (mut known_tag, mut has_model) = (None, false);
+        loop {
+            let outcome = match self.place.fetch(known_tag.as_deref(), models.limits.max_model_bytes).await {
+                Ok(Some(Download { file, tag, bytes })) => {
+                    // A damaged model is not fetched again until it changes.
+                    known_tag = tag;
+                    models.load_bytes(file, bytes).await.map(|()| has_model = true)
+                }
+                other => other.map(drop),
+            };
+            if let Err(error) = outcome {
+                tracing::warn!("{error}");
+            }
+            match self.interval {
+                None if has_model => return,
+                Some(interval) if has_model => tokio::time::sleep(interval).await,
+                _ => tokio::time::sleep(RETRY).await,
+            }
+        }
+    }
+}
+
+impl Place {
+    /// None if the model is still the one tagged `known`.
+    async fn fetch(&self, known: Option<&str>, limit: u64) -> Result<Option<Download>> {
+        let check = |size: u64| {
+            (size <= limit).then_some(()).ok_or_else(|| failure("it is larger than --max-model-bytes"))
+        };
+        match self {
+            Self::Server(request) => {
+                // The URL may hold a token, so it stays out of the log.
+                let failed = |error: reqwest::Error| failure(error.without_url());
+                let request = known
+                    .into_iter()
+                    .fold(request.try_clone().expect("checked when it was made"), |request, tag| {
+                        request.header(IF_NONE_MATCH, tag)
+                    });
+                let mut response =
+                    request.send().await.and_then(reqwest::Response::error_for_status).map_err(failed)?;
+                if response.status() != StatusCode::OK {
+                    return Ok(None);
+                }
+                let header = |name: &str| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
+                let mut download = Download {
+                    file: header("filename").unwrap_or_else(|| "model.tar.gz".to_owned()),
+                    tag: header(ETAG.as_str()),
+                    bytes: Vec::new(),
+                };
+                while let Some(chunk) = response.chunk().await.map_err(failed)? {
+                    download.bytes.extend_from_slice(&chunk);
+                    check(download.bytes.len() as u64)?;
+                }
+                Ok(Some(download))
+            }
+            Self::Bucket(store, key) => {
+                match store.get_opts(key, GetOptions::new().with_if_none_match(known)).await {
+                    Err(object_store::Error::NotModified { .. }) => Ok(None),
+                    found => {
+                        let found = found.map_err(failure)?;
+                        check(found.meta.size)?;
+                        let (file, tag) =
+                            (key.filename().unwrap_or_default().to_owned(), found.meta.e_tag.clone());
+                        Ok(Some(Download { file, tag, bytes: found.bytes().await.map_err(failure)?.into() }))
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The threads that parse. A batch is whatever is waiting, so a lone message runs at once.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender};
+use tokio::sync::oneshot;
+
+use super::{Metrics, Served};
+use crate::doc::Doc;
+use crate::error::{Error, Result};
+
+/// A batch stops growing at this many characters: more would add waiting and no throughput.
+pub const BATCH_CHARS: usize = 256;
+const MOST_WAITING: usize = 50_000;
+
+/// The wait for a worker is past its limit.
+pub struct Overloaded;
+
+pub struct Parsed {
+    pub docs: Vec<Result<Doc>>,
+    /// Each stage's time for the batch that these docs were in.
+    pub stage_times: Arc<[Duration]>,
+}
+
+struct Job {
+    served: Arc<Served>,
+    docs: Vec<Doc>,
+    queued: Instant,
+    reply: oneshot::Sender<Parsed>,
+}
+
+pub struct Workers {
+    queue: Sender<Job>,
+    is_behind: Arc<AtomicBool>,
+    pub count: usize,
+}
+
+struct Worker {
+    queue: Receiver<Job>,
+    is_behind: Arc<AtomicBool>,
+    count: usize,
+    max_wait: Duration,
+    metrics: Arc<Metrics>,
+}
+
+impl Workers {
+    pub fn start(count: usize, max_wait: Duration, metrics: &Arc<Metrics>) -> Result<Self> {
+        let ((queue, jobs), is_behind) =
+            (crossbeam_channel::bounded(MOST_WAITING), Arc::<AtomicBool>::default());
+        for _ in 0..count {
+            let worker = Worker {
+                queue: jobs.clone(),
+                is_behind: Arc::clone(&is_behind),
+                count,
+                max_wait,
+                metrics: Arc::clone(metrics),
+            };
+            std::thread::Builder::new()
+                .name("parse".to_owned())
+                .spawn(move || worker.run())
+                .map_err(|error| Error::backend("threads", error))?;
+        }
+        Ok(Self { queue, is_behind, count })
+    }
+
+    pub async fn parse(&self, served: &Arc<Served>, docs: Vec<Doc>) -> Result<Parsed, Overloaded> {
+        // While those ahead are timing out, a newcomer is told at once.
+        if self.is_behind.load(Ordering::Relaxed) && !self.queue.is_empty() {
+            return Err(Overloaded);
+        }
+        let (reply, answer) = oneshot::channel();
+        self.queue
+            .try_send(Job { served: Arc::clone(served), docs, queued: Instant::now(), reply })
+            .map_err(|_| Overloaded)?;
+        let mut parsed = answer.await.map_err(|_| Overloaded)?;
+        for doc in parsed.docs.iter_mut().flatten() {
+            served.metrics.failed_calls.inc_by(served.model.pipeline().call_out(doc).await);
+            served.metrics.messages.inc();
+            served.metrics.fallbacks.inc_by(doc.fell_back().into());
+        }
+        Ok(parsed)
+    }
+}
+
+impl Worker {
+    fn run(self) {
+        while let Ok(first) = self.queue.recv() {
+            // The other workers are left their share.
+            let mut waiting =
+                std::iter::once(first).chain(self.queue.try_iter().take(self.queue.len() / self.count));
+            let (mut jobs, mut chars) = (Vec::new(), 0);
+            while let Some(job) = (chars < BATCH_CHARS).then(|| waiting.next()).flatten() {
+                let waited = job.queued.elapsed();
+                self.metrics.queue_wait.observe(waited.as_secs_f64());
+                self.is_behind.store(waited > self.max_wait, Ordering::Relaxed);
+                // Dropping a job tells its caller that it was shed.
+                if waited <= self.max_wait && !job.reply.is_closed() {
+                    chars += job.docs.iter().map(|doc| doc.text.len() + 1).sum::<usize>();
+                    jobs.push(job);
+                }
+            }
+            while let Some(served) = jobs.first().map(|job| Arc::clone(&job.served)) {
+                answer(&served, jobs.extract_if(.., |job| Arc::ptr_eq(&job.served, &served)).collect());
+            }
+        }
+    }
+}
+
+fn answer(served: &Served, mut jobs: Vec<Job>) {
+    let sizes: Vec<_> = jobs.iter().map(|job| job.docs.len()).collect();
+    let mut docs: Vec<_> = jobs.iter_mut().flat_map(|job| job.docs.drain(..)).collect();
+    let stage_times = RefCell::new(Arc::default());
+    let outcomes = served.model.process_each(&mut docs, &|times, messages| {
+        served.metrics.record_stages(times, messages);
+        stage_times.replace(times.into());
+    });
+    let mut results = outcomes.into_iter().zip(docs).map(|(outcome, doc)| outcome.map(|()| doc));
+    for (job, size) in jobs.into_iter().zip(sizes) {
+        // The caller may have hung up.
+        let _ = job.reply.send(Parsed {
+            docs: results.by_ref().take(size).collect(),
+            stage_times: Arc::clone(&stage_times.borrow()),
+        });
+    }
+}

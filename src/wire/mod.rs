@@ -1,0 +1,175 @@
+//! A parse as Rasa's JSON, and as the services that Rasa emulates would give it.
+
+mod emulation;
+mod facts;
+mod selector;
+
+use serde::Serialize;
+use serde_json::Value;
+
+pub use self::emulation::Emulation;
+use self::facts::{WireEvent, WireRelation};
+use self::selector::Selectors;
+use crate::doc::{Doc, Entity, Intent, Verdict};
+use crate::engine::Shortcut;
+use crate::text::Text;
+
+/// The body of an answer from `POST /model/parse`.
+#[derive(Serialize)]
+pub struct Reply<'a> {
+    text: &'a str,
+    intent: WireIntent<'a>,
+    entities: Vec<WireEntity<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text_tokens: Option<Vec<[usize; 2]>>,
+    intent_ranking: Vec<WireIntent<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    response_selector: Option<Selectors<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    relations: Option<Vec<WireRelation<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    events: Option<Vec<WireEvent<'a>>>,
+}
+
+#[derive(Default, Serialize)]
+struct WireIntent<'a> {
+    name: Option<&'a str>,
+    confidence: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    full_retrieval_intent_name: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct WireEntity<'a> {
+    entity: &'a str,
+    start: usize,
+    end: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence_entity: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence_role: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    group: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence_group: Option<f32>,
+    value: &'a Value,
+    #[serde(flatten)]
+    resolved: Option<Resolved<'a>>,
+    extractor: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    processors: &'a [&'a str],
+    #[serde(skip)]
+    covered: &'a str,
+}
+
+/// The keys that Rasa gives to Duckling's entities alone.
+#[derive(Serialize)]
+struct Resolved<'a> {
+    text: &'a str,
+    confidence: f32,
+    additional_info: &'a Value,
+}
+
+impl<'a> From<&'a Intent> for WireIntent<'a> {
+    fn from(intent: &'a Intent) -> Self {
+        Self { name: Some(&intent.name), confidence: intent.confidence, full_retrieval_intent_name: None }
+    }
+}
+
+impl<'a> WireEntity<'a> {
+    pub fn new(entity: &'a Entity, text: &'a Text) -> Self {
+        Self {
+            entity: &entity.kind,
+            start: entity.span.start,
+            end: entity.span.end,
+            confidence_entity: entity.confidence,
+            role: entity.role.as_ref().map(|role| &*role.name),
+            confidence_role: entity.role.as_ref().map(|role| role.confidence),
+            group: entity.group.as_ref().map(|group| &*group.name),
+            confidence_group: entity.group.as_ref().map(|group| group.confidence),
+            value: &entity.value,
+            resolved: entity.resolution.as_ref().map(|additional_info| Resolved {
+                text: text.original.slice(entity.span),
+                confidence: 1.0,
+                additional_info,
+            }),
+            extractor: entity.extractor.as_deref(),
+            processors: if entity.mapped { &["EntitySynonymMapper"] } else { &[] },
+            covered: text.original.slice(entity.span),
+        }
+    }
+
+    /// The first finder of an entity keeps it, and takes from the others what it lacks.
+    pub fn merged(doc: &'a Doc) -> Vec<Self> {
+        let mut merged = indexmap::IndexMap::<_, Self, rustc_hash::FxBuildHasher>::default();
+        for entity in &doc.entities {
+            let found = Self::new(entity, &doc.text);
+            let Some(first) = merged.get_mut(&(entity.span, &entity.kind)) else {
+                merged.insert((entity.span, &entity.kind), found);
+                continue;
+            };
+            if found.resolved.is_some() {
+                (first.value, first.resolved) = (found.value, found.resolved);
+            }
+            first.confidence_entity = first.confidence_entity.or(found.confidence_entity);
+            (first.role, first.confidence_role) =
+                (first.role.or(found.role), first.confidence_role.or(found.confidence_role));
+            (first.group, first.confidence_group) =
+                (first.group.or(found.group), first.confidence_group.or(found.confidence_group));
+        }
+        merged.into_values().collect()
+    }
+}
+
+impl Reply<'_> {
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a reply has only string keys")
+    }
+}
+
+impl<'a> From<&'a Doc> for Reply<'a> {
+    fn from(doc: &'a Doc) -> Self {
+        let fallback = doc.verdict.iter().filter_map(|verdict| match verdict {
+            Verdict::Fallback(intent) => Some(intent),
+            Verdict::Edited(_) => None,
+        });
+        let full_retrieval_intent_name =
+            doc.intent().and_then(|intent| doc.response_key(&intent.name)).map(|key| &*key.name);
+        Self {
+            text: doc.text.original.as_str(),
+            intent: WireIntent {
+                full_retrieval_intent_name,
+                ..doc.intent().map(WireIntent::from).unwrap_or_default()
+            },
+            entities: WireEntity::merged(doc),
+            text_tokens: Some(doc.tokens.iter().map(|token| [token.span.start, token.span.end]).collect()),
+            intent_ranking: fallback.chain(&doc.ranking).map(WireIntent::from).collect(),
+            response_selector: Selectors::new(&doc.selections),
+            relations: doc
+                .relations
+                .as_ref()
+                .map(|pairs| pairs.iter().flat_map(|pair| WireRelation::all(pair, &doc.text)).collect()),
+            events: doc
+                .events
+                .as_ref()
+                .map(|events| events.iter().map(|event| WireEvent::new(event, &doc.text)).collect()),
+        }
+    }
+}
+
+impl<'a> From<&'a Shortcut> for Reply<'a> {
+    fn from(Shortcut { text, intent, entities }: &'a Shortcut) -> Self {
+        Self {
+            text: text.original.as_str(),
+            intent: intent.into(),
+            entities: entities.iter().map(|entity| WireEntity::new(entity, text)).collect(),
+            text_tokens: None,
+            intent_ranking: vec![intent.into()],
+            response_selector: None,
+            relations: None,
+            events: None,
+        }
+    }
+}

@@ -1,0 +1,285 @@
+"""The playground and the evaluation report, in a real headless Chromium."""
+
+import itertools
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import Page, expect, sync_playwright
+
+ROOT = Path(__file__).resolve().parents[2]
+PHONE = {"width": 360, "height": 740}
+TICKET = "订一张明天下午三点从北京到上海的机票"
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>&amp;"
+# Four code points and seven UTF-16 units.
+EMOJI = "🎉👩‍💻"
+LIGHT_CONFIG = """\
+language: zh
+pipeline:
+  - name: JiebaTokenizer
+  - name: CountVectorsFeaturizer
+  - name: LogisticRegressionClassifier
+"""
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "These tests need chromium on PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if it throws, opens a dialog, or asks anything of another place."""
+    contexts, faults = [], []
+
+    def open_page(url: str, **options) -> Page:
+        contexts.append(browser.new_context(**{"locale": "en-US", **options}))
+        page = contexts[-1].new_page()
+        allowed = (url.rpartition("/")[0] + "/", "data:")
+        page.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def playground(serve, demo_model) -> str:
+    return serve("-m", str(demo_model)) + "/ui"
+
+
+def say(page: Page, text: str) -> dict:
+    """Types `text`, and returns its parse once that is on show."""
+    page.fill("#message", text)
+    expect(page.locator("#json")).to_contain_text(f'{{ "text": {json.dumps(text, ensure_ascii=False)}')
+    return json.loads(page.text_content("#json"))
+
+
+def overflows(page: Page) -> bool:
+    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
+
+
+def write_examples(path: Path, examples: dict[str, list[str]]) -> None:
+    blocks = [
+        f"- intent: {json.dumps(intent, ensure_ascii=False)}\n  examples: |\n"
+        + "".join(f"    - {text}\n" for text in texts)
+        for intent, texts in examples.items()
+    ]
+    path.parent.mkdir(exist_ok=True)
+    path.write_text("nlu:\n" + "".join(blocks), encoding="utf-8")
+
+
+class TestPlayground:
+    def test_an_example_shows_its_intent_roles_tokens_and_times(self, visit, playground):
+        page = visit(playground)
+        page.get_by_role("button", name=TICKET).click()
+        expect(page.locator("#intent .chosen .name")).to_have_text("book_ticket")
+        expect(page.locator("#entities .row", has_text="上海")).to_contain_text("role destination")
+        expect(page.locator("#timing")).to_contain_text("JiebaTokenizer")
+        assert "".join(page.locator(".token").all_text_contents()) == TICKET
+        expect(page.locator("#response")).to_have_count(0)
+        expect(page.locator("#pair")).to_be_hidden()
+
+    def test_a_response_and_a_fallback_are_shown(self, visit, playground):
+        page = visit(playground)
+        say(page, "怎么开发票")
+        expect(page.locator("#response")).to_contain_text("faq/invoice")
+        say(page, "qwe zxc")
+        expect(page.locator(".fallback")).to_contain_text("nlu_fallback")
+        expect(page.locator("#intent .chosen, #response")).to_have_count(0)
+
+    def test_markup_stays_text(self, visit, playground):
+        page = visit(playground)
+        say(page, MARKUP)
+        expect(page.locator("body img, body script")).to_have_count(0)
+        page.locator(".caption").evaluate_all("captions => captions.forEach(caption => caption.remove())")
+        assert page.text_content("#sentence") == MARKUP
+
+    def test_emoji_do_not_shift_the_marks(self, visit, playground):
+        page = visit(playground)
+        say(page, EMOJI + TICKET)
+        assert page.locator(".cluster", has_text="departure").locator("mark").all_text_contents() == ["北京"]
+
+    def test_overlapping_entities_share_their_text(self, visit, playground):
+        page = visit(playground)
+        say(page, TICKET)
+        cluster = page.locator(".cluster", has_text="time")
+        assert "".join(cluster.locator("mark").all_text_contents()) == "明天下午三点"
+        assert {"date", "time"} <= set(cluster.locator(".caption").all_text_contents())
+
+    def test_dates_and_amounts_are_readable_in_any_time_zone(self, visit, playground):
+        page = visit(playground, timezone_id="America/Los_Angeles")
+        say(page, "2030年3月10日下午三点提醒我还一百到两百块钱")
+        expect(page.locator("#entities")).to_contain_text("Sun, Mar 10, 2030, 15:00")
+        expect(page.locator("#entities")).to_contain_text("CN¥100 – CN¥200")
+
+    def test_unfinished_pinyin_is_not_sent(self, visit, playground):
+        page, sent = visit(playground), []
+        expect(page.locator("#picker")).to_be_visible()
+        page.on("request", lambda request: request.post_data and sent.append(request.post_data_json["text"]))
+        page.focus("#message")
+        keyboard = page.context.new_cdp_session(page)
+        keyboard.send("Input.imeSetComposition", {"text": "nihao", "selectionStart": 5, "selectionEnd": 5})
+        page.wait_for_timeout(500)
+        keyboard.send("Input.insertText", {"text": "你好"})
+        expect(page.locator("#intent .chosen .name")).to_have_text("greet")
+        assert sent == ["你好"]
+
+    def test_a_slow_request_is_given_up_for_newer_text(self, visit, playground):
+        page = visit(playground)
+        page.route("**/model/parse?*", lambda _: None, times=1)
+        with page.expect_request("**/model/parse?*") as slow:
+            page.fill("#message", "再见")
+        with page.expect_event("requestfailed", lambda request: request == slow.value):
+            say(page, "你好")
+        expect(page.locator("#problem")).to_be_hidden()
+
+    def test_the_picker_reaches_relations_and_events(self, visit, serve, train, demo_model, tmp_path):
+        for name in ["relations", "events"]:
+            shutil.copy(train(ROOT / "examples" / name), tmp_path / f"{name}.tar.gz")
+        # The newest is the default, and the others load only when picked.
+        shutil.copy(demo_model, tmp_path / "demo.tar.gz")
+        page = visit(serve("-m", str(tmp_path)) + "/ui")
+
+        page.select_option("#model", "relations")
+        page.get_by_role("button", name="张三的妻子是李四").click()
+        expect(page.locator("#relations")).to_contain_text("夫妻")
+        page.fill("#head", "李四")
+        page.fill("#tail", "张三")
+        expect(page.locator("#curl")).to_contain_text('"pairs":[{"head":"李四","tail":"张三"}]')
+
+        page.select_option("#model", "events")
+        page.get_by_role("button", name="收购了一家香料厂").click()
+        expect(page.locator("#events .tag").first).to_have_text("收购")
+        expect(page.locator("#pair")).to_be_hidden()
+        expect(page.locator("#curl")).not_to_contain_text("pairs")
+
+    def test_a_token_is_asked_for_kept_and_never_shown(self, visit, serve, demo_model):
+        token = "open-sesame"
+        page = visit(serve("-m", str(demo_model), "--auth-token", token) + "/ui")
+        page.fill("#token", "wrong")
+        page.press("#token", "Enter")
+        expect(page.locator("#refused")).to_be_visible()
+        page.fill("#token", token)
+        page.press("#token", "Enter")
+        expect(page.locator("#picker")).to_be_visible()
+
+        page.reload()
+        reply = say(page, """it's "$HOME" `pwd` \\ 你好!""")
+        assert token not in page.content() + page.url
+        environment = {**os.environ, "MINGBAI_AUTH_TOKEN": token, "no_proxy": "127.0.0.1"}
+        answer = subprocess.check_output(page.text_content("#curl"), shell=True, env=environment)
+        assert json.loads(answer)["text"] == reply["text"]
+
+    def test_a_watched_project_shows_its_error_and_then_its_new_model(self, visit, serve, tmp_path):
+        data, farewells = tmp_path / "data" / "nlu.yml", ["再见", "再见了", "拜拜"]
+        (tmp_path / "config.yml").write_text(LIGHT_CONFIG)
+        write_examples(data, {"greet": ["你好", "你好啊", "早上好"], "goodbye": farewells})
+        page = visit(serve("--watch", cwd=tmp_path) + "/ui")
+        say(page, "你好")
+
+        data.write_text("nlu: [")
+        expect(page.locator("#watch-error")).to_contain_text("nlu.yml")
+        expect(page.locator("#intent .chosen .name")).to_have_text("greet")
+
+        write_examples(data, {"welcome": ["你好", "你好啊", "早上好"], "goodbye": farewells})
+        expect(page.locator("#intent .chosen .name")).to_have_text("welcome")
+        expect(page.locator("#watch-error")).to_be_hidden()
+
+    def test_the_language_follows_the_browser_and_the_switch(self, visit, playground):
+        page = visit(playground, locale="zh-CN")
+        say(page, TICKET)
+        expect(page.locator("#intent h2")).to_have_text("意图")
+        page.get_by_role("button", name="EN", exact=True).click()
+        expect(page.locator("#intent h2")).to_have_text("Intent")
+        expect(page.locator("html")).to_have_attribute("lang", "en")
+
+    def test_it_fits_a_phone(self, visit, playground):
+        page = visit(playground, viewport=PHONE)
+        say(page, TICKET + "x" * 200)
+        page.click("summary")
+        assert not overflows(page)
+
+
+def evaluate(mingbai: Path, folder: Path, *args) -> Path:
+    subprocess.run([mingbai, "test", *args, "--out", "results"], cwd=folder, check=True)
+    return folder / "results" / "report.html"
+
+
+@pytest.fixture(scope="module")
+def awkward_report(mingbai, demo_model, tmp_path_factory) -> Path:
+    folder = tmp_path_factory.mktemp("awkward")
+    examples = {
+        "greet": ["你好", "早上好"],
+        "<svg onload=alert(3)>": [MARKUP],
+        "ask_weather": [f"{EMOJI}[北京](drink)天气怎么样", '[上海]{"entity": "<img src=y>"}会下雨吗'],
+    }
+    write_examples(folder / "test.yml", examples)
+    return evaluate(mingbai, folder, "-m", demo_model, "-u", "test.yml")
+
+
+@pytest.fixture(scope="module")
+def crowded_report(mingbai, tmp_path_factory) -> Path:
+    """Eighty intents, each with one example of its neighbour's, so that all of them get confused."""
+    folder = tmp_path_factory.mktemp("crowded")
+    verbs = ["查询", "取消", "修改", "预订", "投诉", "评价", "推荐", "购买"]
+    nouns = ["机票", "酒店", "外卖", "保险", "门票", "套餐", "课程", "会员", "快递", "火车票"]
+    phrases = ["我要{}{}", "帮我{}一下{}", "怎么{}我的{}", "请{}这个{}", "想{}那个{}", "能{}我们的{}吗"]
+    wishes = list(itertools.product(verbs, nouns))
+    examples = {
+        "".join(wish): [phrase.format(*wish) for phrase in phrases] + ["麻烦{}下{}".format(*neighbour)]
+        for wish, neighbour in zip(wishes, wishes[1:] + wishes[:1], strict=True)
+    }
+    write_examples(folder / "data" / "nlu.yml", examples)
+    (folder / "config.yml").write_text(LIGHT_CONFIG)
+    return evaluate(mingbai, folder, "--cross-validation", "-f", "3", "-c", "config.yml")
+
+
+class TestReport:
+    def test_markup_in_texts_and_labels_stays_text(self, visit, awkward_report):
+        page = visit(awkward_report.as_uri())
+        expect(page.locator(".cases")).to_contain_text(MARKUP)
+        expect(page.locator(".cases")).to_contain_text("<img src=y>")
+        expect(page.locator(".matrix")).to_contain_text("<svg onload=alert(3)>")
+        expect(page.locator("img, script, [onload]")).to_have_count(0)
+
+    def test_emoji_do_not_shift_a_wrong_entity(self, visit, awkward_report):
+        page = visit(awkward_report.as_uri())
+        expect(page.locator("mark.wrong", has_text="drink").locator("span")).to_have_text("北京")
+
+    def test_the_figures_are_those_of_the_summary(self, visit, awkward_report):
+        page = visit(awkward_report.as_uri())
+        summary = json.loads(awkward_report.with_name("summary.json").read_text())
+        shown = {
+            tile.get_attribute("class"): float(tile.locator("b").text_content())
+            for tile in page.locator(".figures div").all()
+        }
+        assert {"intent_accuracy", "entity_f1"} <= shown.keys()
+        assert shown == pytest.approx({name: summary[name] for name in shown}, abs=0.051)
+
+    def test_eighty_intents_keep_their_headings_in_view(self, visit, crowded_report):
+        page = visit(crowded_report.as_uri())
+        expect(page.locator(".matrix tbody tr")).to_have_count(80)
+        page.locator(".scroll.tall").evaluate("box => (box.scrollIntoView(), box.scrollTo(1e4, 1e4))")
+        for heading in [page.locator(".matrix thead th").last, page.locator(".matrix tbody th").last]:
+            expect(heading).to_be_in_viewport(ratio=0.95)
+            expect(heading).to_have_text(re.compile("^[一-鿿]+$"))
+        expect(page.locator("section", has_text="Likely mislabelled")).to_contain_text("nlu.yml:")
+
+    def test_it_fits_a_phone(self, visit, crowded_report):
+        assert not overflows(visit(crowded_report.as_uri(), viewport=PHONE))

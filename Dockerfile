@@ -1,0 +1,44 @@
+ARG BUILD_IMAGE=rust:1.95-bookworm
+ARG RUNTIME_IMAGE=debian:bookworm-slim
+
+FROM ${BUILD_IMAGE} AS build
+# crfsuite builds with cmake, and mingbai fetches ONNX Runtime with pip.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates cmake python3-pip \
+    && rm -rf /var/lib/apt/lists/*
+
+WORKDIR /src
+# `mingbai init` writes the demo bot, so its files are compiled in.
+COPY Cargo.toml Cargo.lock config.yml domain.yml ./
+COPY data data
+COPY dict dict
+COPY src src
+RUN cargo build --release --locked \
+    && install --strip target/release/mingbai /usr/local/bin/mingbai \
+    && rm -rf target
+
+# Training fills the cache with ONNX Runtime and the quantised encoder, which is all that a later
+# training needs. The checkpoint that the encoder was made from stays in this stage.
+ENV MINGBAI_CACHE=/var/cache/mingbai ORT_DISABLE_TELEMETRY=1
+WORKDIR /demo
+RUN mingbai init && mingbai train --fixed-model-name demo
+
+FROM ${RUNTIME_IMAGE}
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends ca-certificates libstdc++6 \
+    && apt-get clean \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --create-home --no-log-init mingbai \
+    && install --directory --owner mingbai --group mingbai /app /var/cache/mingbai
+COPY --from=build /usr/local/bin/mingbai /usr/local/bin/mingbai
+COPY --from=build --chown=10001:10001 /var/cache/mingbai /var/cache/mingbai
+COPY --from=build --chown=10001:10001 /demo /app
+
+# Numeric, so that Kubernetes can tell that it is not root.
+USER 10001:10001
+WORKDIR /app
+ENV MINGBAI_CACHE=/var/cache/mingbai MINGBAI_INTERFACE=0.0.0.0 ORT_DISABLE_TELEMETRY=1
+EXPOSE 5005
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["mingbai", "health"]
+ENTRYPOINT ["mingbai"]
+CMD ["run"]

@@ -1,0 +1,2 @@
+# Serves POST /webhooks/rest/webhook.
+rest:

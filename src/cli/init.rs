@@ -37,7 +37,7 @@ impl Init {
             write_atomically(&folder.join(name), |file| file.write_all(text.as_bytes()))
         })?;
         terminal::print(format!(
-            "Wrote the demo bot to {}. In that folder, run `mingbai train` and then `mingbai run`.",
+            "Wrote the demo bot to `{}`. There, run `mingbai train` and then `mingbai run`.",
             safe(folder.display())
         ));
         Ok(())

@@ -86,7 +86,8 @@ impl Run {
         let can_start_empty =
             remote.is_some() || self.watch || self.models.is_some() || self.settings.enable_api && is_folder;
         match archive::newest(path) {
-            Ok(_) if self.remote_storage.is_some() => {}
+            // A replica must not report ready with whatever model its image happens to hold.
+            Ok(_) if remote.is_some() => {}
             Ok(file) => models.load_file(DEFAULT_MODEL, &file)?,
             Err(_) if can_start_empty => tracing::info!("there is no default model yet"),
             Err(error) => return Err(error),

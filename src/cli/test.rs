@@ -5,7 +5,7 @@ use clap::Args;
 use itertools::Itertools;
 
 use super::terminal::{self, Notes, safe};
-use crate::archive::write_atomically;
+use crate::archive::{self, write_atomically};
 use crate::data::{Extras, Reader};
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{Origin, Result, suggestion};
@@ -73,7 +73,7 @@ impl Test {
             }
             results.push(self.report(
                 &self.test_model(&engine)?,
-                &self.model.display().to_string(),
+                &archive::newest(&self.model)?.file_name().unwrap_or_default().to_string_lossy(),
                 &self.out,
             )?);
         } else if self.config.len() < 2 {

@@ -42,33 +42,16 @@ impl DietClassifier {
     fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
         let passes = self
             .passes
-            .map_or_else(|| usual_epochs(examples, crate::knob("EPOCHS", 20.0)), |passes| passes.0);
-        let mut schedule =
-            Schedule::new(examples, passes, (examples / 16).clamp(8, crate::knob("BATCH", 32.0) as usize));
-        schedule.rate = crate::knob("LR", schedule.rate);
-        schedule.clip = crate::knob("CLIP", schedule.clip);
-        let kinds = match crate::knob("BODY", 0.0) as u8 {
-            0 => [BodyKind::Dilated, BodyKind::Bilstm],
-            1 => [BodyKind::Dilated; 2],
-            _ => [BodyKind::Bilstm; 2],
-        };
+            .map_or_else(|| usual_epochs(examples, crate::knob("EPOCHS", 30.0)), |passes| passes.0);
+        let input = InputSize { char_dim: 128, seg_dim: 0, pretrained: None, cues: &[] };
         Recipe {
             annotator,
             // Networks of different kinds make different mistakes.
-            bodies: kinds.into_iter().cycle().take(self.ensemble.0).collect(),
-            shape: Shape {
-                input: InputSize {
-                    char_dim: crate::knob("DIM", 128.0) as usize,
-                    seg_dim: 0,
-                    pretrained: None,
-                    cues: &[],
-                },
-                lstm_dim: crate::knob("LSTM", 96.0) as usize,
-                dropout: crate::knob("DROP", 0.2),
-            },
+            bodies: [BodyKind::Dilated, BodyKind::Bilstm].into_iter().cycle().take(self.ensemble.0).collect(),
+            shape: Shape { input, lstm_dim: 96, dropout: 0.2 },
             intents,
-            schedule,
-            seed: self.random_seed + crate::knob("SEED", 0.0) as u64,
+            schedule: Schedule::new(examples, passes, (examples / 16).clamp(8, 32)),
+            seed: self.random_seed,
         }
     }
 }
@@ -97,13 +80,8 @@ impl Component for DietClassifier {
         }
         let docs = training.docs()?;
         let intents = if classifier.is_some() { Intents::Refined } else { Intents::of(&docs) };
-        let annotator = Annotator::fit(
-            tagged,
-            &docs,
-            if crate::knob("IOBES", 0.0) > 0.0 { TagScheme::Iobes } else { TagScheme::Iob },
-            Spelling::default(),
-            intents != Intents::Unknown,
-        );
+        let annotator =
+            Annotator::fit(tagged, &docs, TagScheme::Iob, Spelling::default(), intents != Intents::Unknown);
         let mut folder =
             classifier.map(|classifier| Folder::of(CLASSIFIER_FILE, &classifier)).unwrap_or_default();
         self.recipe(annotator, intents, examples.len()).train(&docs, training, |_| (), &mut folder)?;

@@ -55,9 +55,16 @@ impl Config {
             for field in root.fields("a config")? {
                 refuse_misspelling(field)?;
             }
-            let text = |key| root.get(key).map(|node| node.text(key)).transpose();
-            config.language = text("language")?.map(Language::new).or(config.language);
-            config.data = text("data").ok().flatten().map(PathBuf::from);
+            if let Some(node) = root.get("language").filter(|node| !matches!(node.text(""), Ok("None" | "")))
+            {
+                let language = Some(Language::new(node.text("`language`")?))
+                    .filter(|language| matches!(language.code().len(), 2 | 3));
+                config.language =
+                    Some(language.ok_or_else(|| {
+                        node.origin.error("`language` must be a code, such as `zh` or `en`")
+                    })?);
+            }
+            config.data = root.get("data").and_then(|node| node.text("").ok()).map(PathBuf::from);
             config
                 .entries
                 .extend(root.get("pipeline").map_or(Ok(Vec::new()), |pipeline| entries(pipeline, &root))?);

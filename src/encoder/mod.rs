@@ -96,3 +96,6 @@ impl Encoder {
         Ok(vectors)
     }
 }
+
+#[cfg(test)]
+mod tests;

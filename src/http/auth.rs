@@ -106,3 +106,26 @@ fn names_loopback(host: &str) -> bool {
             || name.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn off_loopback_changing_models_needs_a_secret_and_parsing_does_not() {
+        let gate = |flags: &[&str]| {
+            let matches =
+                Settings::augment_args(Command::new("run")).no_binary_name(true).get_matches_from(flags);
+            Gate::new(&Settings::from_arg_matches(&matches).unwrap(), [0, 0, 0, 0].into()).unwrap()
+        };
+        let (open, headers) = (gate(&["--enable-api"]), HeaderMap::new());
+        assert!(open.admit(&headers, None).is_ok());
+        assert!(
+            open.admit_admin(&headers)
+                .is_err_and(|refusal| refusal.body().to_string().contains("--auth-token"))
+        );
+        assert!(gate(&["--enable-api", "--auth-token", "t"]).admit_admin(&headers).is_ok());
+    }
+}

@@ -25,10 +25,12 @@ impl Optimizer {
     }
 }
 
-const WEIGHT_DECAY: f32 = 0.05;
+/// Weights decay at this rate in a short training. A longer one spreads the same decay over its steps.
+const WEIGHT_DECAY: f32 = 0.5;
+const SHORT_TRAINING: f32 = 1800.0;
 const DECAYS: (f32, f32) = (0.9, 0.99);
 /// Beside Adam, the tables' Adagrad takes steps this many times as long.
-const TABLE_RATE: f32 = 15.0;
+const TABLE_RATE: f32 = 12.0;
 
 /// An optimizer, and what it remembers of each weight.
 pub(super) struct Descent {
@@ -36,16 +38,18 @@ pub(super) struct Descent {
     means: Vec<Vec<f32>>,
     squares: Vec<Vec<f32>>,
     steps: i32,
+    decay: f32,
 }
 
 impl Descent {
-    pub fn new(optimizer: Optimizer, params: &Params) -> Self {
+    pub fn new(optimizer: Optimizer, params: &Params, total_steps: usize) -> Self {
+        let decay = WEIGHT_DECAY * (SHORT_TRAINING / total_steps as f32).min(1.0);
         let squares: Vec<_> = params.tensors.iter().map(|tensor| vec![0.0; tensor.len()]).collect();
         let means = squares
             .iter()
             .zip(&params.is_table)
             .map(|(zeros, &table)| if table { Vec::new() } else { zeros.clone() });
-        Self { optimizer, means: means.collect(), squares, steps: 0 }
+        Self { optimizer, means: means.collect(), squares, steps: 0, decay }
     }
 
     /// Takes a step down the gradient, cut to the length `clip`, and zeroes the gradient.
@@ -70,12 +74,15 @@ impl Descent {
             let gradient = &mut flat_mut(&mut gradients.tensors[index])[part.clone()];
             let squares = &mut self.squares[index][part];
             match (self.optimizer, params.is_table[index]) {
-                (Optimizer::Adam, false) => {
-                    adam(weights, gradient, &mut self.means[index], squares, (rate, gain), self.steps)
-                }
-                (Optimizer::Adam, true) => {
-                    adagrad(weights, gradient, squares, rate * crate::knob("TRATE", TABLE_RATE), gain)
-                }
+                (Optimizer::Adam, false) => adam(
+                    weights,
+                    gradient,
+                    &mut self.means[index],
+                    squares,
+                    [rate, gain, self.decay],
+                    self.steps,
+                ),
+                (Optimizer::Adam, true) => adagrad(weights, gradient, squares, rate * TABLE_RATE, gain),
                 (Optimizer::Adagrad, _) => adagrad(weights, gradient, squares, rate, gain),
                 (Optimizer::Sgd, _) => math::add_scaled(weights, -rate * gain, gradient),
             }
@@ -89,10 +96,10 @@ vectorized! {
         math::dot(values, values)
     }
 
-    fn adam(weights: &mut [f32], gradient: &[f32], means: &mut [f32], squares: &mut [f32], pace: (f32, f32), steps: i32) {
-        let (rate, gain) = pace;
+    fn adam(weights: &mut [f32], gradient: &[f32], means: &mut [f32], squares: &mut [f32], pace: [f32; 3], steps: i32) {
+        let [rate, gain, decay] = pace;
         let step = rate * (1.0 - DECAYS.1.powi(steps)).sqrt() / (1.0 - DECAYS.0.powi(steps));
-        let keep = 1.0 - rate * crate::knob("WD", WEIGHT_DECAY);
+        let keep = 1.0 - rate * decay;
         for (((weight, slope), mean), square) in weights.iter_mut().zip(gradient).zip(means).zip(squares) {
             // The small term keeps the averages of an idle weight from going subnormal.
             let slope = slope * gain + 1e-15;

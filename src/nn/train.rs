@@ -53,7 +53,7 @@ pub fn train(
 ) -> Result<()> {
     let mut random = Random::seed_from_u64(seed);
     let mut gradients = Gradients::for_params(params);
-    let mut descent = Descent::new(schedule.optimizer, params);
+    let mut descent = Descent::new(schedule.optimizer, params, schedule.steps);
     let mut waiting = Vec::new();
     for step in 0..schedule.steps {
         if waiting.is_empty() {

@@ -59,8 +59,11 @@ fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
         let unit = cursor.pick(&SHORT_UNITS)?;
         let has_seconds =
             { *cursor }.attempt(|cursor| number::count(cursor).and_then(|_| cursor.word("秒"))).is_some();
-        (is_later_part || has_seconds || (unit.0 == Grain::Day && cursor.sees("后|前|内|之内|以内")))
-            .then_some(unit)
+        (is_later_part
+            || has_seconds
+            || cursor.sees("半钟")
+            || (unit.0 == Grain::Day && cursor.sees("后|前|内|之内|以内")))
+        .then_some(unit)
     };
     let counted = |cursor: &mut Cursor| cursor.pick(&COUNTED_UNITS).filter(|_| is_counted);
     let (grain, size) =
@@ -68,7 +71,7 @@ fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
     cursor.not("级|岁|代")?;
     (grain != Grain::Week || !cursor.sees("年")).then_some(())?;
     count += cursor
-        .attempt(|cursor| cursor.word("半").and(cursor.not("夜|个|天|小时|价")).map(|()| 0.5))
+        .attempt(|cursor| cursor.word("半|半钟").and(cursor.not("夜|个|天|小时|价")).map(|()| 0.5))
         .unwrap_or(0.0);
     Some(Duration { count: count * size, grain })
 }

@@ -35,7 +35,7 @@ fn measure(cursor: &mut Cursor, units: &[Unit], rest: fn(&mut Cursor) -> Option<
     let (unit, size) = cursor.pick(units)?;
     let word = before.take(cursor.since(before).len()).trim();
     // 一两天 is a day or two.
-    if matches!(word, "G" | "M") || (word == "两" && cursor.sees(number::MEASURE_WORDS)) {
+    if matches!(word, "G" | "M") || (word == "两" && number::counts_something(*cursor)) {
         return None;
     }
     let more = cursor

@@ -97,7 +97,7 @@ pub struct Found {
 
 /// Every character that can begin something, other than a numeral or ASCII. It spares the grammar
 /// most positions.
-const OPENERS: &str = "¥€£人美港第首半负零俩仨今明昨前后大听琴寻噚㖊上下这本次来去旧出周星礼月年早朝晚夜凌清黎中正午傍黄深晏\
+const OPENERS: &str = "¥€£₩人美港欧英日韩台新澳加泰摄华参第首半负零俩仨今明昨前后大听琴寻噚㖊上下这本次来去旧出周星礼月年早朝晚夜凌清黎中正午傍黄深晏\
     现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头";
 
 /// The `dimensions`, which must be sorted, in `text`. From left to right the longest reading wins.

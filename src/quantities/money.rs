@@ -17,8 +17,8 @@ const NAMES: [(&str, &str); 12] = [
     ("新币|新加坡元|sgd", "SGD"),
     ("泰铢|thb", "THB"),
 ];
-const SIGNS: [(&str, &str); 6] =
-    [("¥", YUAN), ("$|us$", "USD"), ("€", "EUR"), ("£", "GBP"), ("hk$", "HKD"), ("nt$", "TWD")];
+const SIGNS: [(&str, &str); 7] =
+    [("¥", YUAN), ("₩", "KRW"), ("$|us$", "USD"), ("€", "EUR"), ("£", "GBP"), ("hk$", "HKD"), ("nt$", "TWD")];
 const TENTHS: &str = "毛|角|毫|毫子";
 
 pub fn amount(cursor: &mut Cursor) -> Option<Amount> {

@@ -69,6 +69,12 @@ fn scaled(cursor: &mut Cursor, units: usize, decimals: bool) -> Option<f64> {
     let Some(&(names, size)) = units.checked_sub(1).map(|unit| &UNITS[unit]) else {
         return match cursor.peek()? {
             '0'..='9' => arabic(cursor, decimals),
+            // The traditional financial 參 folds to the 参 of 参加.
+            '参' if cursor.sees("参拾|参佰|参仟|参万|参元")
+                || cursor.previous().is_some_and(|c| "拾佰仟".contains(c)) =>
+            {
+                cursor.char(|_| Some(3.0))
+            }
             _ => cursor.char(digit).map(f64::from),
         };
     };
@@ -133,17 +139,21 @@ pub fn count(cursor: &mut Cursor) -> Option<f64> {
     })
 }
 
+/// Whether a measure word comes next, and not just a word that begins like one.
+pub fn counts_something(cursor: Cursor) -> bool {
+    cursor.sees(MEASURE_WORDS)
+        && !cursor.sees("包邮|晚上|夜里|米饭|听歌|回家|回来|回去|公司|家里|单程|头等|周末")
+}
+
 /// The digit that ends 三块五 or 一米八, unless it counts something else, as in 三块一斤.
 pub fn trailing_digit(cursor: &mut Cursor) -> Option<f64> {
     let mut trial = *cursor;
     let value = trial.char(|c| digit(c).filter(|_| c != '两'))?;
-    (!trial.peek().is_some_and(is_numeral)
-        && !trial.sees(MEASURE_WORDS)
-        && !trial.sees("起|下|共|直|定|样|点"))
-    .then(|| {
-        *cursor = trial;
-        value.into()
-    })
+    (!trial.peek().is_some_and(is_numeral) && !counts_something(trial) && !trial.sees("起|下|共|直|定|样|点"))
+        .then(|| {
+            *cursor = trial;
+            value.into()
+        })
 }
 
 pub fn sign(cursor: &mut Cursor) -> f64 {

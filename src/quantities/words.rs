@@ -17,7 +17,7 @@ const IDIOMS: &str = "一下|一下子|一点|一点点|一点儿|一些|一起|
     一度|一时|一会|一会儿|一共|一旦|一再|一向|一生|一身|一手|一把手|一番|一一|十分|十足|千万|万一|万分|百般|三角|三毛|半天|\
     三天两头|三三两两|七七八八|三十六计|一五一十|一两|二手|一流|一半天|一分|一刻|一带|一味|一心|一律|一致|一同|一齐|一大早|一早";
 /// A dictionary word may begin with one of these and still end in a true number or time.
-const HARMLESS_PREFIXES: &str = "每这那到至从在于是约近共各满等前后上下头另第有打";
+const HARMLESS_PREFIXES: &str = "每这那到至从在于是约近共各满等前后头另有打";
 
 pub struct Words<'a> {
     text: &'a Text,
@@ -35,6 +35,14 @@ impl<'a> Words<'a> {
         words.get(words.partition_point(|word| word.end <= offset))
     }
 
+    /// Whether a lone numeral follows a surname and counts nothing: 张三, 王五.
+    fn ends_a_name(&self, span: Span) -> bool {
+        let rest = self.text.lower.slice(Span::new(span.end, self.text.len()));
+        let follows_surname =
+            span.start > 0 && "张王李赵刘陈杨孙吴老小阿".contains(self.text.chars()[span.start - 1]);
+        follows_surname && !MEASURE_WORDS.split('|').any(|measure| rest.starts_with(measure))
+    }
+
     /// Whether `span` can be a `dimension`, given the words that it lies in.
     pub fn allow(&self, dimension: Dimension, span: Span) -> bool {
         let slice = |start, end| self.text.lower.slice(Span::new(start, end));
@@ -46,11 +54,7 @@ impl<'a> Words<'a> {
         let Some((first, last)) = self.at(span.start).zip(self.at(span.end - 1)) else { return true };
         let (before, after) = (slice(first.start, span.start), slice(span.end, last.end));
         let is_in_one_word = first.end >= span.end;
-        if before.contains(is_han)
-            && !(before.chars().count() == 1
-                && HARMLESS_PREFIXES.contains(before)
-                && !is_one_of("上|下|第", before))
-        {
+        if before.contains(is_han) && !(before.chars().count() == 1 && HARMLESS_PREFIXES.contains(before)) {
             return false;
         }
         if is_in_one_word && is_one_of(IDIOMS, slice(span.start, last.end)) {
@@ -65,14 +69,19 @@ impl<'a> Words<'a> {
                     && !next_is_noun()
                     && (found != "一块" || self.at(span.end).is_none_or(|next| next.tag != "v"))
             }
-            _ if after.is_empty() => {
-                !(is_in_one_word
-                    && matches!(last.tag, "nr" | "ns" | "i")
-                    && !matches!(dimension, Dimension::Time | Dimension::Number))
+            Dimension::Number | Dimension::Ordinal if after.is_empty() => {
+                span.len() > 1 || !self.ends_a_name(span)
             }
             Dimension::Number | Dimension::Ordinal => {
-                is_one_of(MEASURE_WORDS, after)
-                    || (is_numeric_word && MEASURE_WORDS.split('|').any(|measure| after.starts_with(measure)))
+                let counts = is_one_of(MEASURE_WORDS, after)
+                    || ((is_numeric_word || found == "两")
+                        && MEASURE_WORDS.split('|').any(|measure| after.starts_with(measure)));
+                counts && (found != "零" || after == "个")
+            }
+            // A word that only begins in the span, like the 分开 of 二十分开演, is the dictionary's mistake.
+            _ if !is_in_one_word => true,
+            _ if after.is_empty() => {
+                dimension == Dimension::Time || span.len() > 2 || !matches!(last.tag, "nr" | "ns")
             }
             Dimension::Time => is_numeric_word || last.word.ends_with("天气"),
             _ => is_numeric_word,

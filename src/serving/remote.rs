@@ -136,9 +136,12 @@ impl RemoteModel {
         loop {
             let outcome = match self.place.fetch(known_tag.as_deref(), models.limits.max_model_bytes).await {
                 Ok(Some(Download { file, tag, bytes })) => {
-                    // A damaged model is not fetched again until it changes.
-                    known_tag = tag;
-                    models.load_bytes(file, bytes).await.map(|()| has_model = true)
+                    let outcome = models.load_bytes(file, bytes).await;
+                    // A damaged model is not fetched again until it changes; other failures may pass.
+                    if matches!(outcome, Ok(()) | Err(Error::Model { .. })) {
+                        known_tag = tag;
+                    }
+                    outcome.map(|()| has_model = true)
                 }
                 other => other.map(drop),
             };

@@ -12,7 +12,11 @@ impl Language {
     /// Takes a code, a locale (`zh-CN`) or the name of a spaCy model (`zh_core_web_sm`).
     pub fn new(name: &str) -> Self {
         let code = name.trim().split(['-', '_']).next().unwrap_or_default().to_lowercase();
-        Self(if matches!(code.as_str(), "cn" | "chinese") { "zh".to_owned() } else { code })
+        Self(match code.as_str() {
+            "cn" | "chinese" | "中文" => "zh".to_owned(),
+            "english" => "en".to_owned(),
+            _ => code,
+        })
     }
 
     /// Chinese if most of the texts hold an ideograph, and otherwise English.

@@ -25,6 +25,8 @@ pub struct DmcnnEventExtractor {
     dynamic_pooling: bool,
     /// The confidence that a trigger or an argument needs.
     threshold: Fraction,
+    /// The DMCNN's share in a confidence; the rest is the proposer's.
+    dmcnn_share: Fraction,
     char_dim: Count<1, 2048>,
     feature_maps: Count<1, 2048>,
     epochs: Option<Count<1, 10_000>>,
@@ -36,7 +38,8 @@ impl Default for DmcnnEventExtractor {
     fn default() -> Self {
         Self {
             dynamic_pooling: true,
-            threshold: Fraction(0.4),
+            threshold: Fraction(0.45),
+            dmcnn_share: Fraction(0.5),
             char_dim: Count(104),
             feature_maps: Count(128),
             epochs: None,
@@ -104,11 +107,9 @@ impl Component for DmcnnEventExtractor {
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let threshold = crate::knob("THRESH", self.threshold.0 as f32);
-        let arguments = Step::is_stored_in(folder, ARGUMENTS)
-            .then(|| Step::load(folder, ARGUMENTS, threshold))
-            .transpose()?;
-        Ok(Box::new(Extract { triggers: Step::load(folder, TRIGGERS, threshold)?, arguments }))
+        let arguments =
+            Step::is_stored_in(folder, ARGUMENTS).then(|| Step::load(folder, ARGUMENTS, self)).transpose()?;
+        Ok(Box::new(Extract { triggers: Step::load(folder, TRIGGERS, self)?, arguments }))
     }
 }
 

@@ -22,8 +22,6 @@ use crate::nn::{Batch, Chain, Ops, Schedule};
 use crate::onnx::Session;
 use crate::text::{TagScheme, TagSet};
 
-/// The DMCNN's share in a verdict, beside the proposer's.
-const DMCNN_SHARE: f32 = 0.5;
 const PROPOSERS: [BodyKind; 2] = [BodyKind::Bilstm, BodyKind::Dilated];
 
 #[derive(Clone, Copy)]
@@ -48,6 +46,7 @@ pub struct Step {
     proposer: Session,
     dmcnn: Session,
     threshold: f32,
+    dmcnn_share: f32,
 }
 
 fn tag_set(labels: usize) -> TagSet {
@@ -144,7 +143,7 @@ impl Step {
         folder.has(&file_names(name)[0])
     }
 
-    pub fn load(folder: &Folder, name: &str, threshold: f32) -> Result<Self> {
+    pub fn load(folder: &Folder, name: &str, options: &DmcnnEventExtractor) -> Result<Self> {
         let [stored_file, proposer_file, dmcnn_file] = file_names(name);
         let (stored, session) =
             (folder.get::<Stored>(&stored_file)?, |file: &str| Session::new(folder.blob(file)?.bytes()));
@@ -154,7 +153,8 @@ impl Step {
             chain,
             proposer: session(&proposer_file)?,
             dmcnn: session(&dmcnn_file)?,
-            threshold,
+            threshold: options.threshold.0 as f32,
+            dmcnn_share: options.dmcnn_share.0 as f32,
         })
     }
 
@@ -177,7 +177,7 @@ impl Step {
         for (index, candidate) in candidates.iter().enumerate() {
             let mut classes = outputs.sequence(0, index)?.to_vec();
             math::softmax(&mut classes);
-            let share = crate::knob("DSHARE", DMCNN_SHARE);
+            let share = self.dmcnn_share;
             let blended = candidate
                 .chances
                 .iter()

@@ -92,10 +92,9 @@ impl Component for BiGruRelationExtractor {
         let pairs = examples.iter().filter_map(|example| {
             let at = texts.binary_search(&&*example.text).ok()?;
             let class = names.iter().position(|&name| name == example.relation)?;
-            Some((
-                (example.names(), class),
-                Pair::new(&docs[at], &units[at], example.ends[0].0, example.ends[1].0)?,
-            ))
+            let mut pair = Pair::new(&docs[at], &units[at], example.ends[0].0, example.ends[1].0)?;
+            pair.own_class = Some(class);
+            Some(((example.names(), class), pair))
         });
         let pairs = pairs.sorted_by_key(|(key, _)| *key).collect_vec();
         let bags = pairs.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(BAG_SIZE));

@@ -1,5 +1,6 @@
 //! A sentence as the network sees it for one head and one tail.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use itertools::Itertools;
@@ -15,9 +16,12 @@ use crate::text::{Key, Span};
 
 /// Facts that vote for relations directly, beside the GRU: ids for each position.
 pub const FACTS: &str = "facts";
-const FACT_SLOTS: usize = 6;
+const FACT_SLOTS: usize = 8;
 /// How often training hides the names, so that the network also learns to do without them.
-const NAMES_HIDDEN: f32 = 0.5;
+const NAMES_HIDDEN: f32 = 0.7;
+const WORDING_HIDDEN: f32 = 0.5;
+/// A known relation counts as this many facts, so that its weight can grow as large as it deserves.
+const KNOWN_WEIGHT: u64 = 3;
 /// The units that are read on either side of the head and of the tail.
 const MARGIN: usize = 50;
 
@@ -27,6 +31,8 @@ pub struct Pair<'a> {
     units: Vec<Unit>,
     ends: [Range<usize>; 2],
     names: [Key; 2],
+    /// The relation that the example gives, while it is being learned.
+    pub own_class: Option<usize>,
 }
 
 impl<'a> Pair<'a> {
@@ -38,11 +44,16 @@ impl<'a> Pair<'a> {
         let units = a.chain(b).sorted().dedup().map(|at| all[at].clone()).collect_vec();
         let ends = [head, tail].map(|end| units::under(&units, end));
         let names = [head, tail].map(|end| Key::of(doc.text.lower.slice(end)));
-        ends.iter().all(|end| !end.is_empty()).then_some(Self { doc, units, ends, names })
+        ends.iter().all(|end| !end.is_empty()).then_some(Self { doc, units, ends, names, own_class: None })
+    }
+
+    /// The same for either order of the names.
+    fn identity(&self) -> Key {
+        self.names[0].min(self.names[1]).and(self.names[0].max(self.names[1]))
     }
 
     /// What the unit at `at` says by its place, and at the first unit what the two names say.
-    fn facts(&self, at: usize, with_names: bool) -> impl Iterator<Item = Key> {
+    fn facts(&self, at: usize, known: Option<&KnownPairs>) -> impl Iterator<Item = Key> {
         let [head, tail] = &self.ends;
         let zone = |end: &Range<usize>| u64::from(at >= end.start) + u64::from(at >= end.end);
         let is_outside = !head.contains(&at) && !tail.contains(&at);
@@ -62,35 +73,55 @@ impl<'a> Pair<'a> {
         });
         let whole = (at == 0).then(|| {
             let same_surname = self.units[head.start].form == self.units[tail.start].form;
-            let [first, second] = [self.names[0].min(self.names[1]), self.names[0].max(self.names[1])];
-            let names = [
-                Key::of("both").and(first).and(second),
-                Key::of("name").and(first),
-                Key::of("name").and(second),
-            ];
-            [Key::of("surname").with(same_surname.into())]
-                .into_iter()
-                .chain(names.into_iter().filter(move |_| with_names))
+            let names = known.map(|known| {
+                self.names.map(|name| Key::of("name").and(name)).into_iter().chain(known.facts(self))
+            });
+            [Key::of("surname").with(same_surname.into())].into_iter().chain(names.into_iter().flatten())
         });
         own.into_iter().flatten().chain(whole.into_iter().flatten())
     }
 }
 
+/// How often the training data gives each pair of names each relation.
+///
+/// An example never sees its own count, so the network learns how far other sentences about a pair
+/// can be trusted: wholly where names are real people, and not at all where they are placeholders.
+#[derive(Default, Serialize, Deserialize)]
+struct KnownPairs(FxHashMap<Key, BTreeMap<usize, usize>>);
+
+impl KnownPairs {
+    fn facts(&self, pair: &Pair) -> Vec<Key> {
+        let counts = self.0.get(&pair.identity()).into_iter().flatten();
+        let others =
+            counts.map(|(&class, &count)| (count - usize::from(pair.own_class == Some(class)), class));
+        // Where the others disagree, the missing count would give the example's own class away.
+        match others.filter(|&(count, _)| count > 0).exactly_one() {
+            Ok((_, class)) => {
+                (0..KNOWN_WEIGHT).map(|copy| Key::of("known").with(class as u64).with(copy)).collect()
+            }
+            Err(_) => Vec::new(),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 pub struct Inputs {
+    known: KnownPairs,
     pub lexicon: Lexicon,
     facts: FxHashMap<Key, u32>,
 }
 
 impl Inputs {
     pub fn fit(pairs: &[&Pair], any_doc: &Doc, pretrained: Option<&Pretrained>) -> Self {
+        let mut known = KnownPairs::default();
+        for (pair, class) in pairs.iter().filter_map(|pair| Some((pair.identity(), pair.own_class?))) {
+            *known.0.entry(pair).or_default().entry(class).or_default() += 1;
+        }
         let mut counts: FxHashMap<Key, usize> = FxHashMap::default();
         for pair in pairs {
             (0..pair.units.len())
-                .flat_map(|at| pair.facts(at, false))
+                .flat_map(|at| pair.facts(at, Some(&known)))
                 .for_each(|key| *counts.entry(key).or_default() += 1);
-            // Wording that occurs once is noise, but a name need not recur to be worth knowing.
-            pair.facts(0, true).for_each(|key| *counts.entry(key).or_default() += 2);
         }
         let facts = counts
             .into_iter()
@@ -107,6 +138,7 @@ impl Inputs {
                 pretrained,
             ),
             facts,
+            known,
         }
     }
 
@@ -120,12 +152,12 @@ impl Inputs {
             write_cue(batch, cue, |at| distance(at, end));
         }
         let mut is_hidden = |rate| noise.as_mut().is_some_and(|noise| noise.random::<f32>() < rate);
-        let with_names = !is_hidden(crate::knob("NAMES", NAMES_HIDDEN));
+        let known = Some(&self.known).filter(|_| !is_hidden(NAMES_HIDDEN));
         for (at, slots) in batch.ids(FACTS, FACT_SLOTS).chunks_mut(FACT_SLOTS).enumerate() {
-            if at == 0 || !is_hidden(crate::knob("WORDING", 0.5)) {
+            if at == 0 || !is_hidden(WORDING_HIDDEN) {
                 slots
                     .iter_mut()
-                    .zip(pair.facts(at, with_names))
+                    .zip(pair.facts(at, known))
                     .for_each(|(slot, key)| *slot = self.facts.get(&key).copied().unwrap_or(0));
             }
         }

@@ -52,7 +52,9 @@ pub fn histogram(right: &[f32], wrong: &[f32]) -> Html {
     let counts = [right, wrong].map(|confidences| {
         confidences.iter().map(|confidence| ((confidence * BINS as f32) as usize).min(BINS - 1)).counts()
     });
-    let tallest = counts.iter().flat_map(|bins| bins.values()).copied().max().unwrap_or(1) as f64;
+    let tallest =
+        counts.iter().flat_map(|bins| bins.values()).copied().max().unwrap_or(0).next_multiple_of(25).max(25)
+            as f64;
     let bars = counts.iter().zip([("right", 0.05), ("wrong", 0.5)]).flat_map(|(bins, (class, offset))| {
         bins.iter().sorted().map(move |(&bin, &count)| {
             let (x, y) = place(((bin as f64 + offset) / BINS as f64, (count as f64 / tallest).sqrt()));
@@ -65,7 +67,7 @@ pub fn histogram(right: &[f32], wrong: &[f32]) -> Html {
         })
     });
     frame(
-        "confidence",
+        "confidence (heights go by the square root of the count)",
         |share| format!("{:.0}", share * share * tallest),
         &[("right", "right"), ("wrong", "wrong")],
         bars.sum(),

@@ -124,7 +124,7 @@ impl Familiarity {
         let nearest = exemplars
             .map(|exemplar| exemplar.step * likeness(&exemplar.bytes, &point.dense))
             .fold(0.0, f32::max);
-        scores[best].max(-1.0) + crate::knob("SCOPE", 1.0) * in_scope + seen + 2.0 * nearest
+        scores[best].max(-1.0) + in_scope + seen + 2.0 * nearest
     }
 }
 

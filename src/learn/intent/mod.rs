@@ -108,7 +108,7 @@ impl Classifier {
             problem.solve(labels.len() + 1, |class, point| match gold.get(point) {
                 Some(&label) => is_used(point).then_some(class == label || class == labels.len()),
                 // Background sentences only mark the edge of the scope; they never shift a ranking.
-                None => (class == labels.len() || crate::knob("BG", 0.0) > 0.0).then_some(false),
+                None => (class == labels.len()).then_some(false),
             })
         };
         let held_out = calibration::held_out_scores(&points, &gold, solve);

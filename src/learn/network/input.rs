@@ -30,8 +30,8 @@ const SLOTS: usize = 12;
 /// Bounds a model's size; the commonest features are kept.
 const MOST_FEATURES: usize = 100_000;
 /// How often training hides a feature, so that unknown words are no surprise later.
-const HIDDEN: f32 = 0.4;
-const VECTOR_DROPOUT: f32 = 0.25;
+const HIDDEN: f32 = 0.6;
+const VECTOR_DROPOUT: f32 = 0.4;
 
 fn features(units: &[Unit], at: usize) -> impl Iterator<Item = Key> {
     let unit = &units[at];
@@ -45,7 +45,7 @@ fn features(units: &[Unit], at: usize) -> impl Iterator<Item = Key> {
         unit.part_of_speech.with(place),
         unit.shape,
     ];
-    let words = [word(-1), word(1)].into_iter().take(crate::knob("NEIGH", 2.0) as usize);
+    let words = [word(-1), word(1)];
     let numbered = own.into_iter().chain(words).chain(unit.affixes.into_iter().flatten()).zip(0..);
     numbered
         .map(|(key, number)| Key::of("input").with(number).and(key))
@@ -84,7 +84,6 @@ impl Lexicon {
             .for_each(|&mark| *counts.entry(mark).or_default() += 1);
         let commonest = counts
             .into_iter()
-            .filter(|(_, count)| *count as f32 >= crate::knob("MINC", 1.0))
             .sorted_unstable_by_key(|&(key, count)| (std::cmp::Reverse(count), key))
             .take(MOST_FEATURES);
         Self {

@@ -15,7 +15,7 @@ pub enum BodyKind {
     Bilstm,
 }
 
-const IDCNN_REPEATS: usize = 4;
+const IDCNN_REPEATS: usize = 2;
 
 #[derive(Clone, Copy)]
 pub struct Shape<'a> {
@@ -57,10 +57,9 @@ impl JointNetwork {
         let mut convolution = || params.linear(3 * input.width, input.width);
         let (body, width) = match kind {
             BodyKind::Dilated => (Body::Dilated([(); 3].map(|()| convolution())), input.width),
-            BodyKind::Idcnn => (
-                Body::Idcnn(convolution(), [(); 3].map(|()| convolution())),
-                crate::knob("REP", IDCNN_REPEATS as f32) as usize * input.width,
-            ),
+            BodyKind::Idcnn => {
+                (Body::Idcnn(convolution(), [(); 3].map(|()| convolution())), IDCNN_REPEATS * input.width)
+            }
             BodyKind::Bilstm => (
                 Body::Bilstm(params.recurrent(Cell::Lstm, input.width, shape.lstm_dim)),
                 2 * shape.lstm_dim + input.width,
@@ -88,7 +87,7 @@ impl JointNetwork {
 
     pub fn encode<O: Ops>(&self, ops: &mut O) -> O::Value {
         let x = self.input.apply(ops);
-        let mut x = ops.dropout(x, crate::knob("INDROP", self.dropout));
+        let mut x = ops.dropout(x, self.dropout / 2.0);
         let refine = |ops: &mut O, x, (layer, dilation)| {
             let change = ops.convolve(x, layer, dilation);
             let change = ops.relu(change);
@@ -110,8 +109,7 @@ impl JointNetwork {
                     x = ops.add(x, change);
                     x
                 };
-                let outputs: Vec<_> =
-                    (0..crate::knob("REP", IDCNN_REPEATS as f32) as usize).map(repeat).collect();
+                let outputs: Vec<_> = (0..IDCNN_REPEATS).map(repeat).collect();
                 ops.concat(&outputs)
             }
             Body::Bilstm(layer) => {

@@ -158,9 +158,7 @@ impl Annotator {
         let mut known = self.values.find(doc.text.lower.as_str(), |at| !splits_word(doc.text.chars(), at));
         known.retain(|&(span, list)| list % 2 == u32::from(is_own(span, list as usize / 2)));
         for (span, list) in keep_longest(known, |&(span, _)| span) {
-            if crate::knob("GAZ", 1.0) > 0.0 {
-                units::mark(&mut units, span, Key::of("annotated").with((list / 2).into()));
-            }
+            units::mark(&mut units, span, Key::of("annotated").with((list / 2).into()));
         }
         units
     }

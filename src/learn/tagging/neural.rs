@@ -24,9 +24,8 @@ const STORED_FILE: &str = "tagger.bin";
 /// Logits or probabilities, as [`Intents`] says.
 pub const INTENT: &str = "intent";
 
-/// How often training takes a variant for an example, and how often it tells a wrong intent.
+/// How often training takes a variant for an example.
 const VARIED: f32 = 0.5;
-const MISLED: f32 = 0.05;
 const INTENT_SMOOTHING: f32 = 0.02;
 /// The networks' share in the intent, beside the logits that they are given.
 const NETWORK_SHARE: f32 = 0.5;
@@ -103,11 +102,7 @@ impl Task for Lesson<'_> {
             self.stored.lexicon.write(&mut batch, doc, &tagged.units, Some(random));
             let told = batch.sequence(INTENT, self.stored.intents.len().max(1));
             if let Some(intent) = *intent {
-                told[if random.random::<f32>() < crate::knob("MISLED", MISLED) {
-                    random.random_range(0..told.len())
-                } else {
-                    intent
-                }] = 1.0;
+                told[intent] = 1.0;
             }
             intents.push(*intent);
             tags.extend_from_slice(&tagged.tags);

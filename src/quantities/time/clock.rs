@@ -6,7 +6,7 @@ use super::date::unit_or_range;
 use super::period::Period;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
-use crate::quantities::number::{self, MEASURE_WORDS};
+use crate::quantities::number;
 
 /// The hours that a part of the day covers, and the first of the twelve in which its clock times lie.
 #[derive(Clone, Copy)]
@@ -130,6 +130,9 @@ fn clock(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
         let sign = cursor.pick(&[("差", -1), ("过", 1)]).unwrap_or(1);
         Some(sign * minutes(cursor)?)
     });
+    // 零点零五 is a decimal.
+    (has_context || !cursor.since(start).starts_with("零点零") || cursor.previous() == Some('分'))
+        .then_some(())?;
     if let Some(minutes) = short_of.map(|minutes| -minutes).or(past) {
         let seconds = cursor
             .attempt(|cursor| number::small(cursor).filter(|&seconds| seconds < 60 && cursor.skip("秒")));
@@ -165,5 +168,5 @@ fn minutes(cursor: &mut Cursor) -> Option<i64> {
         return Some(5 * count);
     }
     // With no 分, a lone digit is a decimal: 三点五.
-    (cursor.skip("分") || ((is_padded || count >= 10) && !cursor.sees(MEASURE_WORDS))).then_some(count)
+    (cursor.skip("分") || ((is_padded || count >= 10) && !number::counts_something(*cursor))).then_some(count)
 }

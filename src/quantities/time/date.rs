@@ -7,7 +7,7 @@ use super::period::Period;
 use crate::quantities::amount::RANGE_WORDS;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
-use crate::quantities::number::{self, MEASURE_WORDS};
+use crate::quantities::number;
 
 /// Picks something out of the week, month or year that starts at its argument.
 pub struct Choice {
@@ -246,7 +246,7 @@ fn day_of_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
         "线|楼|门|口|桌|床|房|窗|馆|院|厅|车厢|站台|柜|位|机|电池|选手|球|包厢|包间|航站楼|登机口|出口|座|游",
     )?;
     let is_bare_day =
-        may_be_bare && !cursor.sees(MEASURE_WORDS) && !cursor.sees("点|起|定|下|直|共|百|千|万|.|%");
+        may_be_bare && !number::counts_something(*cursor) && !cursor.sees("点|起|定|下|直|共|百|千|万|.|%");
     // Alone, 45号 is a size or an address; after a month it is a date that cannot be.
     ((is_marked && may_be_bare) || ((is_marked || is_bare_day) && (1..=31).contains(&day))).then_some(())?;
     Some(Choice::day(move |start| start.with().day(day).build().ok()))

@@ -40,6 +40,12 @@ fn when(cursor: &mut Cursor, now: &Zoned, continues_range: bool) -> Option<When>
             time: Some(clock::within(cursor, part)),
         });
     }
+    // Of a daily time, the next is meant.
+    if let Some(time) =
+        cursor.attempt(|cursor| cursor.word("每天|每日").and_then(|()| clock::time_of_day(cursor, true)))
+    {
+        return Some(When { dates: None, time: Some(time) });
+    }
     let dates = cursor
         .attempt(|cursor| relative::dates(cursor, now))
         .or_else(|| cursor.attempt(|cursor| date::dates(cursor, now.datetime())));

@@ -1,0 +1,41 @@
+#!/usr/bin/env python3
+"""Prints every figure in docs/. Run it on an idle Linux machine, after `make build`.
+
+    python3 benches/run.py DATA [PART ...]
+
+DATA holds the public data sets that docs/accuracy.md describes. The load tests need `wrk`.
+"""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import accuracy
+import scale
+import serving
+from harness import Bench
+
+PARTS: dict[str, Callable[[Bench], None]] = {
+    "intents": accuracy.intents,
+    "taggers": accuracy.taggers,
+    "relations": accuracy.relations,
+    "events": accuracy.events,
+    "quantities": accuracy.quantities,
+    "rasa": serving.against_rasa,
+    "server": serving.under_stress,
+    "lengths": scale.lengths,
+    "sizes": scale.sizes,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    with tempfile.TemporaryDirectory() as folder:
+        for part in arguments.parts or PARTS:
+            print(f"\n## {part}", flush=True)
+            PARTS[part](Bench(arguments.data.resolve(), Path(folder)))

@@ -1,0 +1,60 @@
+use itertools::Itertools;
+
+use super::*;
+use crate::text::{Folding, Language, Span, Text};
+
+fn bert() -> Encoder {
+    Encoder::load(&Weights::default_for(&Language::new("zh")).convert(4).unwrap()).unwrap()
+}
+
+fn encoded(encoder: &Encoder, texts: &[&str]) -> Vec<Doc> {
+    let mut docs =
+        texts.iter().map(|text| Doc::new(Text::new(*text, Folding::WidthAndTraditional))).collect_vec();
+    encoder.encode(&mut docs, true).unwrap();
+    docs
+}
+
+fn char_vector(doc: &Doc, at: usize) -> Vec<f32> {
+    let mut vector = vec![0.0; 768];
+    doc.features.char_vectors.as_ref().unwrap().write(Span::new(at, at + 1), &mut vector);
+    vector
+}
+
+fn cosine(a: &[f32], b: &[f32]) -> f32 {
+    math::dot(a, b) / (math::dot(a, a) * math::dot(b, b)).sqrt()
+}
+
+#[test]
+fn int8_vectors_agree_with_an_independent_f32_run() {
+    #[derive(Deserialize)]
+    struct Reference {
+        text: String,
+        sentence: Vec<f32>,
+        offset: usize,
+        character: Vec<f32>,
+    }
+    let (encoder, references) = (bert(), include_str!("../../tests/fixtures/bert-reference.jsonl"));
+    for line in references.lines() {
+        let reference: Reference = serde_json::from_str(line).unwrap();
+        let doc = encoded(&encoder, &[&reference.text]).remove(0);
+        for (ours, theirs) in [
+            (&doc.features.sentence_vector, &reference.sentence),
+            (&char_vector(&doc, reference.offset), &reference.character),
+        ] {
+            assert!(cosine(ours, theirs) > 0.995, "{}: {}", reference.text, cosine(ours, theirs));
+            assert!((math::dot(ours, ours) / math::dot(theirs, theirs) - 1.0).abs() < 0.03);
+        }
+    }
+}
+
+#[test]
+fn batch_mates_change_no_bit_and_long_text_is_read_to_its_end() {
+    let (encoder, long) = (bert(), "今天天气很好，".repeat(120) + "我要去上海");
+    let texts = ["明天上海天气怎么样", "", &long, "好"];
+    let together = encoded(&encoder, &texts);
+    for (text, doc) in texts.iter().zip(&together) {
+        assert_eq!(encoded(&encoder, &[text])[0].features.sentence_vector, doc.features.sentence_vector);
+    }
+    let short = encoded(&encoder, &["今天天气很好，我要去上海"]).remove(0);
+    assert!(cosine(&char_vector(&together[2], together[2].text.len() - 1), &char_vector(&short, 11)) > 0.7);
+}

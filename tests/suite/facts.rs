@@ -1,0 +1,60 @@
+//! Relations and events, on their example projects.
+
+use serde_json::json;
+
+use crate::common::{Bot, keys};
+use crate::server::Server;
+
+fn trained(example: &str) -> Bot {
+    let bot = Bot::empty();
+    bot.run(&format!("train -c REPO/examples/{example}/config.yml --data REPO/examples/{example}/data"));
+    bot
+}
+
+#[test]
+fn relations_are_learned_for_found_pairs_given_pairs_and_bags() {
+    let bot = trained("relations");
+    bot.run("test -u REPO/examples/relations/test.txt --fail-under 75");
+    assert!(bot.json("results/relation_curve.json")[0]["precision"].is_number());
+    let server = Server::start(&bot, "");
+
+    let found = &server.parse("王五的父亲是张三")["relations"][0];
+    assert_eq!(keys(found), ["relation", "confidence", "head", "tail"]);
+    assert_eq!(
+        (&found["relation"], &found["head"], &found["tail"]["value"]),
+        (&json!("父母"), &json!({ "start": 0, "end": 2, "value": "王五" }), &json!("张三"))
+    );
+
+    let far = format!("{}小红的丈夫是李四", "今天天气很好。".repeat(60));
+    let given = server.post("/model/parse", json!({ "text": far, "pairs": [{ "head": "小红", "tail": "李四" }, { "head": "无人", "tail": "李四" }] })).json;
+    assert_eq!(
+        (&given["relations"][0]["relation"], &given["relations"][0]["head"]["start"]),
+        (&json!("夫妻"), &json!(420))
+    );
+
+    let sentences = ["李四和张三在车站遇见了", "李四的老师是张三", "与他们无关"];
+    let bag = &server
+        .post("/model/relations", json!({ "head": "李四", "tail": "张三", "sentences": sentences }))
+        .json["relations"][0];
+    assert_eq!((&bag["relation"], &bag["attention"][2]), (&json!("师生"), &json!(0.0)));
+    assert!(bag["attention"][1].as_f64().unwrap() > 0.5);
+}
+
+#[test]
+fn events_are_learned_and_a_repeated_trigger_is_two_events() {
+    let bot = trained("events");
+    bot.run("test -u REPO/examples/events/test.jsonl --fail-under 90 argument_f1=80");
+    let reply = bot.parse("周一一家工厂起火，周二一家商场起火。");
+    let events = reply["events"].as_array().unwrap();
+    assert_eq!(
+        events
+            .iter()
+            .map(|event| (event["type"].clone(), event["trigger"]["start"].clone()))
+            .collect::<Vec<_>>(),
+        [(json!("火灾"), json!(6)), (json!("火灾"), json!(15))]
+    );
+    assert_eq!(keys(&events[0]["arguments"][0]), ["role", "start", "end", "value", "confidence"]);
+    assert_eq!(events[0]["arguments"][0]["value"], "周一");
+    assert!(reply.get("relations").is_none());
+    assert_eq!(bot.parse("")["events"], json!([]));
+}

@@ -1,0 +1,12 @@
+//! Tests of the whole product: the real binary, real models and a real server.
+
+mod commands;
+mod common;
+mod components;
+mod contract;
+mod default_pipeline;
+mod facts;
+mod model_file;
+mod projects;
+mod safety;
+mod server;

@@ -3,7 +3,7 @@ CMAKE_BIN := $(CURDIR)/.tools/cmake/data/bin
 export PATH := $(PATH):$(CMAKE_BIN)
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo build test lint cmake
+.PHONY: demo build test lint release cmake
 
 demo: build ## Train the demo bot and serve it on port 5005
 	target/release/mingbai train --fixed-model-name demo
@@ -18,6 +18,9 @@ test: cmake ## Tests train real models, so they run optimised
 lint: cmake
 	cargo fmt --check
 	cargo clippy --all-targets --locked -- -D warnings
+
+release: build ## A tarball that holds ONNX Runtime
+	scripts/release.sh
 
 cmake:
 	@command -v cmake >/dev/null || python3 -m pip install --only-binary=:all: --target .tools 'cmake>=3.20,<4'

@@ -1,7 +1,23 @@
 //! A Rasa-compatible NLU engine, Chinese first.
+//!
+//! An [`Engine`] trains a [`Project`] into an [`archive::Archive`], and loads that as a [`Model`].
+//!
+//! ```no_run
+//! # fn main() -> mingbai::Result<()> {
+//! let engine = mingbai::Engine::default();
+//! let project = mingbai::ProjectPaths::default().read()?;
+//! let archive = engine.train(&project.config, project.data, &|note| eprintln!("{note}"))?;
+//! let doc = engine.load(&archive)?.parse("明天上海天气怎么样")?;
+//! println!("{}", mingbai::wire::Reply::from(&doc).to_json());
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! To add a stage of your own, implement [`pipeline::Component`] and call [`Engine::register`].
 
 pub mod archive;
 mod cache;
+#[doc(hidden)]
 pub mod cli;
 mod components;
 pub mod config;
@@ -32,14 +48,4 @@ pub use error::{Error, Result};
 fn seeded_cases() -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     proptest::test_runner::Config { rng_seed, failure_persistence: None, ..Default::default() }
-}
-
-// KNOB
-fn knob(name: &str, default: f32) -> f32 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    KNOBS.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
 }

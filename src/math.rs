@@ -16,7 +16,7 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-const LANES: usize = 16;
+pub const LANES: usize = 16;
 
 /// Folds `map(a[i], b[i])` with `join`, lane by lane.
 #[inline(always)]
@@ -75,8 +75,18 @@ pub fn add_scaled(target: &mut [f32], weight: f32, source: &[f32]) {
 pub fn add_rows(target: &mut [f32], weights: &[f32], rows: &[f32], stride: usize) {
     let rest = add_row_blocks::<64>(target, 0, weights, rows, stride);
     let rest = add_row_blocks::<LANES>(target, rest, weights, rows, stride);
-    for (&weight, row) in weights.iter().zip(rows.chunks(stride)) {
-        add_scaled(&mut target[rest..], weight, &row[rest..]);
+    if rest == target.len() {
+        return;
+    }
+    // The last few columns are done as the end of one more block, whose other sums are dropped.
+    let start = target.len().saturating_sub(LANES);
+    let mut block = [0.0; LANES];
+    if target.len() >= LANES {
+        block.copy_from_slice(&target[start..]);
+        add_row_blocks::<LANES>(&mut block, 0, weights, &rows[start..], stride);
+        target[rest..].copy_from_slice(&block[rest - start..]);
+    } else {
+        weights.iter().zip(rows.chunks(stride)).for_each(|(&weight, row)| add_scaled(target, weight, row));
     }
 }
 

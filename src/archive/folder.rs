@@ -32,6 +32,10 @@ pub struct Blob {
 }
 
 impl Blob {
+    pub(super) fn new(bytes: Vec<u8>) -> Self {
+        Self { digest: Digest::of(&bytes), bytes: bytes.into() }
+    }
+
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
@@ -45,6 +49,12 @@ impl Blob {
 #[derive(Clone, Debug, Default)]
 pub struct Folder(BTreeMap<String, Blob>);
 
+impl FromIterator<(String, Blob)> for Folder {
+    fn from_iter<I: IntoIterator<Item = (String, Blob)>>(files: I) -> Self {
+        Self(files.into_iter().collect())
+    }
+}
+
 impl Folder {
     /// A folder of one value.
     pub fn of(name: &str, value: &impl Serialize) -> Self {
@@ -54,7 +64,7 @@ impl Folder {
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
-        self.0.insert(name.to_owned(), Blob { digest: Digest::of(&bytes), bytes: bytes.into() });
+        self.0.insert(name.to_owned(), Blob::new(bytes));
     }
 
     /// Stores a value in postcard's encoding, in which the order of fields is the format.

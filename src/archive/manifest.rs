@@ -18,6 +18,14 @@ pub struct Manifest {
     pub domain: Option<Domain>,
     /// In the order in which they run.
     pub stages: Vec<StageRecord>,
+    pub shallow: Option<ShallowRecord>,
+}
+
+/// The same stages with no BERT layers. Their answer stands if its certainty reaches `gate`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ShallowRecord {
+    pub gate: f32,
+    pub stages: Vec<StageRecord>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +55,11 @@ impl Manifest {
             )));
         }
         serde_json::from_slice(bytes).map_err(damaged)
+    }
+
+    /// In the order of an archive's folders.
+    pub(super) fn all_stages(&self) -> impl Iterator<Item = &StageRecord> {
+        self.stages.iter().chain(self.shallow.iter().flat_map(|twin| &twin.stages))
     }
 
     /// Equal for models that hold the same things.

@@ -4,7 +4,9 @@
 
 mod folder;
 mod manifest;
+mod shared;
 
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::path::Path;
@@ -14,7 +16,8 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 pub use folder::{Blob, Digest, Folder};
-pub use manifest::{FORMAT_VERSION, Manifest, StageRecord};
+pub use manifest::{FORMAT_VERSION, Manifest, ShallowRecord, StageRecord};
+pub use shared::Shared;
 
 use crate::error::{AtPath, Error, Result};
 
@@ -22,7 +25,7 @@ const MANIFEST: &str = "manifest.json";
 pub const EXTENSION: &str = ".tar.gz";
 pub const DEFAULT_SIZE_LIMIT: u64 = 4 << 30;
 
-/// A trained model, as it is stored. `folders[i]` belongs to `manifest.stages[i]`.
+/// A trained model, as it is stored. There is a folder for each stage, then for each shallow one.
 #[derive(Debug)]
 pub struct Archive {
     pub manifest: Manifest,
@@ -45,8 +48,10 @@ impl Archive {
             tar.append_data(&mut header, name, bytes)
         };
         append(MANIFEST, &serde_json::to_vec_pretty(&self.manifest)?)?;
+        // Equal files are written once; the manifest's checksums tell where else they belong.
+        let mut written = HashSet::new();
         for (index, folder) in self.folders.iter().enumerate() {
-            for (name, blob) in folder.files() {
+            for (name, blob) in folder.files().filter(|(_, blob)| written.insert(blob.digest())) {
                 append(&format!("{index}/{name}"), blob.bytes())?;
             }
         }
@@ -64,7 +69,7 @@ impl Archive {
     pub fn read(source: impl Read, size_limit: u64) -> Result<Self> {
         let unzipped = GzDecoder::new(BufReader::with_capacity(1 << 18, source)).take(size_limit);
         let mut tar = tar::Archive::new(unzipped);
-        let mut archive: Option<Self> = None;
+        let (mut manifest, mut blobs) = (None, HashMap::new());
         let mut room = size_limit;
         for entry in tar.entries().map_err(damaged)? {
             let mut entry = entry.map_err(damaged)?;
@@ -72,7 +77,7 @@ impl Archive {
             room = room.checked_sub(entry.size()).ok_or_else(|| {
                 Error::model(format!("it unpacks to more than the limit of {size_limit} bytes"))
             })?;
-            if archive.is_none() && name != MANIFEST {
+            if manifest.is_none() && name != MANIFEST {
                 return Err(Error::model(
                     "mingbai did not write it. Rasa's trained models cannot be loaded: \
                      retrain from the same config and data with `mingbai train`",
@@ -81,42 +86,24 @@ impl Archive {
             let mut bytes = Vec::new();
             bytes.try_reserve_exact(entry.size() as usize).map_err(damaged)?;
             entry.read_to_end(&mut bytes).map_err(damaged)?;
-            match &mut archive {
-                None => archive = Some(Self::empty(Manifest::parse(&bytes)?)),
-                Some(archive) => archive.insert(&name, bytes)?,
+            if manifest.is_none() {
+                manifest = Some(Manifest::parse(&bytes)?);
+            } else {
+                let blob = Blob::new(bytes);
+                blobs.insert(blob.digest().to_string(), blob);
             }
         }
         // gzip's own checksum, which also covers the manifest, comes last.
         io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
-        archive.ok_or_else(|| damaged("it is empty"))?.verified()
-    }
-
-    fn empty(manifest: Manifest) -> Self {
-        Self { folders: manifest.stages.iter().map(|_| Folder::default()).collect(), manifest }
-    }
-
-    fn insert(&mut self, path: &str, bytes: Vec<u8>) -> Result<()> {
-        let place = path
-            .split_once('/')
-            .and_then(|(index, name)| Some((self.folders.get_mut(index.parse::<usize>().ok()?)?, name)));
-        let (folder, name) = place.ok_or_else(|| damaged(format!("{path:?} belongs to no stage")))?;
-        folder.put_bytes(name, bytes);
-        Ok(())
-    }
-
-    fn verified(self) -> Result<Self> {
-        match self
-            .manifest
-            .stages
-            .iter()
-            .zip(&self.folders)
-            .find(|(stage, folder)| stage.files != folder.checksums())
-        {
-            Some((stage, _)) => {
-                Err(damaged(format!("the files of {} do not match their checksums", stage.name)))
-            }
-            None => Ok(self),
-        }
+        let manifest = manifest.ok_or_else(|| damaged("it is empty"))?;
+        let folder = |stage: &StageRecord| {
+            let files =
+                stage.files.iter().map(|(name, checksum)| Some((name.clone(), blobs.get(checksum)?.clone())));
+            files
+                .collect::<Option<Folder>>()
+                .ok_or_else(|| damaged(format!("the files of {} do not match their checksums", stage.name)))
+        };
+        Ok(Self { folders: manifest.all_stages().map(folder).collect::<Result<_>>()?, manifest })
     }
 }
 

@@ -1,7 +1,6 @@
 use std::path::Path;
-use std::sync::Arc;
 
-use crate::encoder::{self, Encoder, Weights};
+use crate::encoder::{Encoder, Weights};
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -81,15 +80,13 @@ impl Component for BertVectorsFeaturizer {
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let encoder = loading
-            .shared
-            .get_or_load(folder.blob(encoder::GRAPH_FILE)?.digest(), || Encoder::load(folder))?;
+        let encoder = Encoder::load(folder, loading.shared)?;
         Ok(Box::new(Encode { encoder, keep_chars: loading.is_read_later(Datum::CharVectors) }))
     }
 }
 
 struct Encode {
-    encoder: Arc<Encoder>,
+    encoder: Encoder,
     keep_chars: bool,
 }
 

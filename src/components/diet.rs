@@ -40,9 +40,7 @@ const CLASSIFIER_FILE: &str = "classifier.bin";
 
 impl DietClassifier {
     fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
-        let passes = self
-            .passes
-            .map_or_else(|| usual_epochs(examples, crate::knob("EPOCHS", 30.0)), |passes| passes.0);
+        let passes = self.passes.map_or_else(|| usual_epochs(examples, 30.0), |passes| passes.0);
         let input = InputSize { char_dim: 128, seg_dim: 0, pretrained: None, cues: &[] };
         Recipe {
             annotator,

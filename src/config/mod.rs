@@ -22,6 +22,8 @@ pub struct Config {
     pub entries: Vec<Entry>,
     /// A Rasa 0.x config names its own data.
     pub data: Option<PathBuf>,
+    /// Whether a large bot also gets a shallow twin of its pipeline, to answer plain messages sooner.
+    pub adaptive_depth: bool,
     pub locator: Locator,
 }
 
@@ -50,7 +52,8 @@ impl Config {
     /// Reads YAML or JSON. Keys for dialogue, such as `policies`, are left alone.
     pub fn parse(source: &Source) -> Result<Self> {
         let (origin, locator) = (source.origin(), source.locator().clone());
-        let mut config = Self { origin, language: None, entries: Vec::new(), data: None, locator };
+        let mut config =
+            Self { origin, language: None, entries: Vec::new(), data: None, adaptive_depth: true, locator };
         for root in yaml::parse(source)? {
             for field in root.fields("a config")? {
                 refuse_misspelling(field)?;
@@ -63,6 +66,12 @@ impl Config {
                     Some(language.ok_or_else(|| {
                         node.origin.error("`language` must be a code, such as `zh` or `en`")
                     })?);
+            }
+            if let Some(node) = root.get("adaptive_depth") {
+                config.adaptive_depth = node
+                    .to_json()
+                    .as_bool()
+                    .ok_or_else(|| node.origin.error("`adaptive_depth` must be true or false"))?;
             }
             config.data = root.get("data").and_then(|node| node.text("").ok()).map(PathBuf::from);
             config
@@ -86,7 +95,7 @@ impl Config {
 fn refuse_misspelling(field: &Field) -> Result<()> {
     let close =
         |key: &&str| field.key != *key && strsim::damerau_levenshtein(&field.key.to_lowercase(), key) <= 2;
-    match ["pipeline", "language"].into_iter().find(close) {
+    match ["pipeline", "language", "adaptive_depth"].into_iter().find(close) {
         Some(key) => {
             Err(field.origin.error(format!("unknown key `{}`{}", field.key, suggestion(&field.key, [key]))))
         }

@@ -70,7 +70,7 @@ impl TrainingData {
 
     fn note_thin_intents(&self, notes: &mut Vec<Note>) {
         let by_intent = self.examples.iter().into_group_map_by(|example| example.intent.as_deref());
-        for (intent, examples) in &by_intent {
+        for (intent, examples) in by_intent.iter().sorted_by_key(|(intent, _)| **intent) {
             match (intent, examples.as_slice()) {
                 (Some(intent), [only]) => {
                     notes.push(only.origin.note(format!("`{intent}` has one example; add a few more")))

@@ -189,7 +189,11 @@ impl Reader {
         source: &Source,
         origin: &Origin,
     ) -> Result<()> {
-        let Ok(path) = source.locator().find(Path::new(&file.replace('\\', "/")), origin) else {
+        // Such a path is written from the bot's folder, which is most often above the data's.
+        let (named, locator) = (PathBuf::from(file.replace('\\', "/")), source.locator());
+        let Ok(path) =
+            locator.find(&named, origin).or_else(|_| locator.sibling(&Path::new("..").join(&named), origin))
+        else {
             self.notes.push(
                 origin.note(format!("lookup table `{name}` names the file `{file}`, which is missing")),
             );

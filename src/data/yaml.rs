@@ -12,7 +12,7 @@ use crate::source::Source;
 use crate::source::yaml::{self, Kind, Node, Style};
 
 /// Keys of files that rightly sit beside NLU data, or share a file with it.
-const OTHER_KEYS: [&str; 19] = [
+const OTHER_KEYS: [&str; 20] = [
     "version",
     "stories",
     "rules",
@@ -32,6 +32,7 @@ const OTHER_KEYS: [&str; 19] = [
     "recipe",
     "assistant_id",
     "importers",
+    "adaptive_depth",
 ];
 
 pub(super) fn has_sections(text: &str) -> bool {

@@ -37,6 +37,8 @@ pub struct Doc {
     pub verdict: Option<Verdict>,
     /// Extractors only append; a reply merges those of equal span and type.
     pub entities: Vec<Entity>,
+    /// The probability that the taggers have found every entity and no more.
+    pub tagging_confidence: f32,
     pub selections: Vec<Selection>,
     /// None unless the pipeline has a stage for them.
     pub relations: Option<Vec<Judgement>>,
@@ -53,6 +55,7 @@ impl Doc {
             ranking: Vec::new(),
             verdict: None,
             entities: Vec::new(),
+            tagging_confidence: 1.0,
             selections: Vec::new(),
             relations: None,
             events: None,
@@ -60,8 +63,8 @@ impl Doc {
     }
 
     /// As it was before any stage ran.
-    pub fn clear(&mut self) {
-        *self = Self { context: std::mem::take(&mut self.context), ..Self::new(self.text.clone()) };
+    pub fn cleared(&self) -> Self {
+        Self { context: self.context.clone(), ..Self::new(self.text.clone()) }
     }
 
     /// The intent to act on.

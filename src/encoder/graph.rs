@@ -9,16 +9,31 @@ use crate::onnx::{Attribute, Graph, PACKED_ATTENTION, QUANTIZE_ROWS, QUANTIZED_Z
 
 pub const IDS: &str = "ids";
 pub const POSITIONS: &str = "positions";
+pub const VECTORS: &str = "vectors";
 pub const LENGTHS: &str = "lengths";
 
-pub fn write(checkpoint: &Checkpoint, layers: usize) -> Result<Vec<u8>> {
+/// From `IDS` and `POSITIONS` to a vector for each piece.
+pub fn embeddings(checkpoint: &Checkpoint) -> Result<Vec<u8>> {
+    write(checkpoint, Writer::embeddings)
+}
+
+/// From such `VECTORS` and `LENGTHS` to the output of the first `count` layers.
+pub fn layers(checkpoint: &Checkpoint, count: usize) -> Result<Vec<u8>> {
+    write(checkpoint, |writer| {
+        let input = writer.graph.input::<f32>(VECTORS);
+        (0..count.min(checkpoint.config.num_hidden_layers))
+            .try_fold(input, |hidden, layer| writer.layer(hidden, &format!("encoder.layer.{layer}")))
+    })
+}
+
+fn write<'a>(
+    checkpoint: &'a Checkpoint,
+    body: impl FnOnce(&mut Writer<'a>) -> Result<Wire>,
+) -> Result<Vec<u8>> {
     let mut writer =
         Writer { graph: Graph::default(), tensors: checkpoint.tensors()?, config: &checkpoint.config };
-    let mut hidden = writer.embeddings()?;
-    for layer in 0..layers.min(checkpoint.config.num_hidden_layers) {
-        hidden = writer.layer(hidden, &format!("encoder.layer.{layer}"))?;
-    }
-    writer.graph.output("vectors", hidden);
+    let output = body(&mut writer)?;
+    writer.graph.output("output", output);
     Ok(writer.graph.into_bytes())
 }
 
@@ -36,7 +51,9 @@ impl Writer<'_> {
         // Every piece is in the first segment.
         places.chunks_mut(width).for_each(|place| math::add_scaled(place, 1.0, &segments));
         let (ids, positions) = (self.graph.input::<i64>(IDS), self.graph.input::<i64>(POSITIONS));
-        let words = self.graph.embedding(&words, width, ids);
+        let (words, steps) = self.graph.embedding(&words, width, ids);
+        let words = self.graph.op("Mul", &[words, steps]);
+
         let places = self.graph.constant(&[places.len() / width, width], &places);
         let places = self.graph.op("Gather", &[places, positions]);
         self.add_and_normalize(words, places, Wire::default(), "embeddings")

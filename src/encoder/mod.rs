@@ -7,17 +7,21 @@ mod pieces;
 mod weights;
 mod window;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use self::pieces::{Pieces, WordPieces};
 pub use self::weights::Weights;
-use crate::archive::Folder;
+use crate::archive::{Folder, Shared};
 use crate::doc::{CharVectors, Doc};
 use crate::error::{Error, Result};
 use crate::math;
 use crate::onnx::{Input, Session};
 
-pub const GRAPH_FILE: &str = "encoder.onnx";
+// Two graphs, so that encoders of different depths share the larger one.
+const EMBEDDINGS_FILE: &str = "embeddings.onnx";
+const LAYERS_FILE: &str = "layers.onnx";
 const TOKENIZER_FILE: &str = "tokenizer.json";
 const SHAPE_FILE: &str = "shape.bin";
 
@@ -31,18 +35,25 @@ struct Shape {
 }
 
 pub struct Encoder {
-    session: Session,
-    pieces: WordPieces,
+    embeddings: Arc<Session>,
+    layers: Option<Arc<Session>>,
+    pieces: Arc<WordPieces>,
     shape: Shape,
 }
 
 impl Encoder {
-    pub fn load(folder: &Folder) -> Result<Self> {
-        let (session, pieces) = rayon::join(
-            || Session::new(folder.blob(GRAPH_FILE)?.bytes()),
-            || WordPieces::new(folder.blob(TOKENIZER_FILE)?.bytes()),
+    pub fn load(folder: &Folder, shared: &Shared) -> Result<Self> {
+        let session = |file| {
+            folder
+                .blob(file)
+                .and_then(|blob| shared.get_or_load(blob.digest(), || Session::new(blob.bytes())))
+        };
+        let tokenizer = folder.blob(TOKENIZER_FILE)?;
+        let ((embeddings, layers), pieces) = rayon::join(
+            || (session(EMBEDDINGS_FILE), folder.has(LAYERS_FILE).then(|| session(LAYERS_FILE)).transpose()),
+            || shared.get_or_load(tokenizer.digest(), || WordPieces::new(tokenizer.bytes())),
         );
-        Ok(Self { session: session?, pieces: pieces?, shape: folder.get(SHAPE_FILE)? })
+        Ok(Self { embeddings: embeddings?, layers: layers?, pieces: pieces?, shape: folder.get(SHAPE_FILE)? })
     }
 
     /// Gives each doc a sentence vector and, if `keep_chars`, a vector for each character.
@@ -80,17 +91,18 @@ impl Encoder {
                 positions.extend(0..length);
                 lengths.push(length);
             }
-            let outputs = self.session.run(|name| {
-                let values = match name {
-                    graph::IDS => &mut ids,
-                    graph::POSITIONS => &mut positions,
-                    graph::LENGTHS => &mut lengths,
-                    _ => return None,
-                };
+            let mut inputs = [(graph::IDS, ids), (graph::POSITIONS, positions), (graph::LENGTHS, lengths)];
+            let mut integers = |name: &str| {
+                let (_, values) = inputs.iter_mut().find(|(known, _)| *known == name)?;
                 Some(Input::Integers(vec![values.len()], std::mem::take(values)))
-            })?;
-            let rows =
-                outputs.first().ok_or_else(|| Error::model("the encoder gives no output"))?.floats()?;
+            };
+            let mut output = self.embeddings.run(&mut integers)?.pop();
+            if let Some(layers) = &self.layers {
+                output =
+                    layers.run(|name| integers(name).or_else(|| output.take().map(Input::Passed)))?.pop();
+            }
+            let output = output.ok_or_else(|| Error::model("the encoder gives no output"))?;
+            let rows = output.floats()?;
             kept.into_iter().for_each(|(message, range)| vectors[message].extend_from_slice(&rows[range]));
         }
         Ok(vectors)

@@ -4,7 +4,8 @@ use super::*;
 use crate::text::{Folding, Language, Span, Text};
 
 fn bert() -> Encoder {
-    Encoder::load(&Weights::default_for(&Language::new("zh")).convert(4).unwrap()).unwrap()
+    Encoder::load(&Weights::default_for(&Language::new("zh")).convert(4).unwrap(), &Shared::default())
+        .unwrap()
 }
 
 fn encoded(encoder: &Encoder, texts: &[&str]) -> Vec<Doc> {

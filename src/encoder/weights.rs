@@ -4,14 +4,17 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{CONFIG_FILE, Checkpoint, TENSORS_FILE};
-use super::{GRAPH_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, graph, hub, pieces};
+use super::{EMBEDDINGS_FILE, LAYERS_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, graph, hub, pieces};
 use crate::archive::{FORMAT_VERSION, Folder, write_atomically};
 use crate::cache;
 use crate::error::{AtPath, Result};
 use crate::text::Language;
 
-/// The graph is written last, so that it shows the others to be there.
-const FILES: [&str; 3] = [SHAPE_FILE, TOKENIZER_FILE, GRAPH_FILE];
+/// Each file of an encoder, and its name in the cache, where all depths share the first three.
+fn files(layers: usize) -> impl Iterator<Item = (&'static str, String)> {
+    let shared = [SHAPE_FILE, TOKENIZER_FILE, EMBEDDINGS_FILE].map(|name| (name, name.to_owned()));
+    shared.into_iter().chain((layers > 0).then(|| (LAYERS_FILE, format!("{layers}-{LAYERS_FILE}"))))
+}
 
 #[derive(PartialEq, Eq)]
 pub enum Weights {
@@ -39,12 +42,12 @@ impl Weights {
 
     /// Whether [`Self::convert`] can do without the network.
     pub fn is_at_hand(&self, layers: usize) -> bool {
-        self.cache(layers).is_none_or(|cached| cached.join(GRAPH_FILE).exists())
+        self.cache().is_none_or(|cached| files(layers).all(|(_, name)| cached.join(name).exists()))
     }
 
     /// Whether this is a checkpoint, but one saved only for TensorFlow or by pickle.
     pub fn lacks_safetensors(&self, layers: usize) -> Result<bool> {
-        if self.cache(layers).is_some() && self.is_at_hand(layers) {
+        if self.cache().is_some() && self.is_at_hand(layers) {
             return Ok(false);
         }
         let has_config = self.find(CONFIG_FILE)?.is_some() || self.find("bert_config.json")?.is_some();
@@ -53,8 +56,8 @@ impl Weights {
 
     /// The files of an encoder with at most `layers` layers.
     pub fn convert(&self, layers: usize) -> Result<Folder> {
-        let cached = self.cache(layers);
-        if let Some(folder) = cached.as_deref().and_then(|cached| read_cached(cached).ok()) {
+        let cached = self.cache();
+        if let Some(folder) = cached.as_deref().and_then(|cached| read_cached(cached, layers).ok()) {
             return Ok(folder);
         }
         let checkpoint = Checkpoint::open(self)?;
@@ -64,8 +67,11 @@ impl Weights {
         };
         let mut folder = Folder::of(SHAPE_FILE, &shape);
         folder.put_bytes(TOKENIZER_FILE, pieces::definition(self)?);
-        folder.put_bytes(GRAPH_FILE, graph::write(&checkpoint, layers)?);
-        if let Some(Err(error)) = cached.map(|cached| write_cached(&cached, &folder)) {
+        folder.put_bytes(EMBEDDINGS_FILE, graph::embeddings(&checkpoint)?);
+        if layers > 0 {
+            folder.put_bytes(LAYERS_FILE, graph::layers(&checkpoint, layers)?);
+        }
+        if let Some(Err(error)) = cached.map(|cached| write_cached(&cached, layers, &folder)) {
             tracing::warn!("the converted encoder is not cached: {error}");
         }
         Ok(folder)
@@ -79,13 +85,9 @@ impl Weights {
     }
 
     /// A local folder may change, so only hub models are cached.
-    fn cache(&self, layers: usize) -> Option<PathBuf> {
+    fn cache(&self) -> Option<PathBuf> {
         let Self::Hub(name) = self else { return None };
-        Some(
-            cache::folder()
-                .join(format!("encoders-{FORMAT_VERSION}"))
-                .join(format!("{}--{layers}", name.replace('/', "--"))),
-        )
+        Some(cache::folder().join(format!("encoders-{FORMAT_VERSION}")).join(name.replace('/', "--")))
     }
 }
 
@@ -98,17 +100,17 @@ impl fmt::Display for Weights {
     }
 }
 
-fn read_cached(cached: &Path) -> Result<Folder> {
+fn read_cached(cached: &Path, layers: usize) -> Result<Folder> {
     let mut folder = Folder::default();
-    for name in FILES {
-        folder.put_bytes(name, std::fs::read(cached.join(name)).at(cached)?);
+    for (name, cached_name) in files(layers) {
+        folder.put_bytes(name, std::fs::read(cached.join(cached_name)).at(cached)?);
     }
     Ok(folder)
 }
 
-fn write_cached(cached: &Path, folder: &Folder) -> Result<()> {
-    FILES.iter().try_for_each(|name| {
+fn write_cached(cached: &Path, layers: usize, folder: &Folder) -> Result<()> {
+    files(layers).try_for_each(|(name, cached_name)| {
         let blob = folder.blob(name)?;
-        write_atomically(&cached.join(name), |file| file.write_all(blob.bytes()))
+        write_atomically(&cached.join(cached_name), |file| file.write_all(blob.bytes()))
     })
 }

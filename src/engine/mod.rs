@@ -1,5 +1,6 @@
 //! From a config and data to a model file, and from that to a model that parses.
 
+mod depth;
 mod model;
 mod names;
 mod plan;
@@ -13,10 +14,11 @@ pub use model::Model;
 pub use project::{Project, ProjectPaths};
 pub use shortcut::Shortcut;
 
-use crate::archive::{self, Archive};
+use crate::archive::{self, Archive, Folder, ShallowRecord, Shared, StageRecord};
 use crate::components::BUILT_IN;
 use crate::error::{Error, Result};
-use crate::pipeline::{Kind, Loading, Pipeline, Shared};
+use crate::pipeline::{Configured, Flow, Kind, Loading, Pipeline};
+use crate::text::Language;
 
 /// Trains and loads models. Those loaded by one engine share equal encoders and dictionaries.
 pub struct Engine {
@@ -42,26 +44,38 @@ impl Engine {
     }
 
     pub fn load(&self, Archive { manifest, folders }: &Archive) -> Result<Model> {
-        let configure = |stage: &archive::StageRecord| {
-            let unknown = || {
-                Error::model(format!("it needs the component {}, which this program lacks", stage.component))
-            };
-            self.kind(&stage.component)
-                .ok_or_else(unknown)?
-                .configure(stage.options.clone())
-                .map_err(Error::model)
+        let (own, twins) = folders.split_at(manifest.stages.len().min(folders.len()));
+        let (pipeline, flows) = self.load_stages(&manifest.stages, own, &manifest.language)?;
+        let shallow = |twin: &ShallowRecord| {
+            self.load_stages(&twin.stages, twins, &manifest.language)
+                .map(|(pipeline, _)| (pipeline, twin.gate))
         };
-        let components = manifest.stages.iter().map(configure).collect::<Result<Vec<_>>>()?;
+        Model::new(manifest, pipeline, &flows, manifest.shallow.as_ref().map(shallow).transpose()?)
+    }
+
+    fn load_stages(
+        &self,
+        stages: &[StageRecord],
+        folders: &[Folder],
+        language: &Language,
+    ) -> Result<(Pipeline, Vec<Flow>)> {
+        let components = stages
+            .iter()
+            .map(|stage| self.configure(&stage.component, stage.options.clone()))
+            .collect::<Result<Vec<_>>>()?;
         let flows: Vec<_> = components.iter().map(|configured| configured.component.flow()).collect();
         let mut pipeline = Pipeline::default();
-        for (index, ((configured, stage), folder)) in
-            components.iter().zip(&manifest.stages).zip(folders).enumerate()
-        {
-            let loading =
-                Loading { language: &manifest.language, shared: &self.shared, later: &flows[index + 1..] };
+        for (index, ((configured, stage), folder)) in components.iter().zip(stages).zip(folders).enumerate() {
+            let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
             pipeline.push(&stage.name, configured.component.load(folder, &loading)?);
         }
-        Model::new(manifest, pipeline, &flows)
+        Ok((pipeline, flows))
+    }
+
+    fn configure(&self, component: &str, options: serde_json::Value) -> Result<Configured> {
+        let unknown =
+            || Error::model(format!("it needs the component {component}, which this program lacks"));
+        self.kind(component).ok_or_else(unknown)?.configure(options).map_err(Error::model)
     }
 
     fn kind(&self, name: &str) -> Option<Kind> {

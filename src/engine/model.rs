@@ -5,6 +5,7 @@ use futures_util::{FutureExt, StreamExt, stream};
 use rayon::prelude::*;
 
 use super::Shortcut;
+use super::depth::certainty;
 use crate::archive::Manifest;
 use crate::data::Domain;
 use crate::doc::Doc;
@@ -21,11 +22,18 @@ pub struct Model {
     language: Language,
     domain: Option<Domain>,
     pipeline: Pipeline,
+    /// A faster twin of the pipeline, and the certainty at which its answer stands.
+    shallow: Option<(Pipeline, f32)>,
     extractors: Vec<String>,
 }
 
 impl Model {
-    pub(super) fn new(manifest: &Manifest, pipeline: Pipeline, flows: &[Flow]) -> Result<Self> {
+    pub(super) fn new(
+        manifest: &Manifest,
+        pipeline: Pipeline,
+        flows: &[Flow],
+        shallow: Option<(Pipeline, f32)>,
+    ) -> Result<Self> {
         let extractors =
             manifest.stages.iter().zip(flows).filter(|(_, flow)| flow.gives.contains(&Datum::Entities));
         let extractors = extractors.map(|(stage, _)| stage.name.clone()).collect();
@@ -34,10 +42,13 @@ impl Model {
             language: manifest.language.clone(),
             domain: manifest.domain.clone(),
             pipeline,
+            shallow,
             extractors,
         };
         // Whatever is set up on first use is set up now, and a broken model never gets to serve.
-        model.process(&mut [model.doc("明白 ok 三点")])?;
+        for pipeline in model.shallow.iter().map(|(twin, _)| twin).chain([&model.pipeline]) {
+            pipeline.process(&mut [model.doc("明白 ok 三点")])?;
+        }
         Ok(model)
     }
 
@@ -101,7 +112,15 @@ impl Model {
     /// Parses a batch, which is faster than one by one and gives the same answers. Returns the time
     /// that each stage took.
     pub fn process(&self, docs: &mut [Doc]) -> Result<Vec<Duration>> {
-        self.pipeline.process(docs)
+        let Some((twin, gate)) = &self.shallow else { return self.pipeline.process(docs) };
+        let mut times = twin.process(docs)?;
+        let mut unsure: Vec<_> = docs.iter_mut().filter(|doc| certainty(doc) < *gate).collect();
+        if !unsure.is_empty() {
+            let mut afresh: Vec<_> = unsure.iter().map(|doc| doc.cleared()).collect();
+            times.iter_mut().zip(self.pipeline.process(&mut afresh)?).for_each(|(time, more)| *time += more);
+            unsure.iter_mut().zip(afresh).for_each(|(doc, answered)| **doc = answered);
+        }
+        Ok(times)
     }
 
     /// Like [`Self::process`], but a message that fails, even by a panic, fails alone. `timed`
@@ -117,7 +136,7 @@ impl Model {
             Ok(()) => docs.iter().map(|_| Ok(())).collect(),
             Err(error) if docs.len() == 1 => vec![Err(error)],
             Err(_) => {
-                docs.iter_mut().for_each(Doc::clear);
+                docs.iter_mut().for_each(|doc| *doc = doc.cleared());
                 docs.chunks_mut(1).map(attempt).collect()
             }
         }

@@ -2,13 +2,30 @@ use itertools::Itertools;
 
 use super::Engine;
 use super::plan::Step;
-use crate::archive::{Archive, FORMAT_VERSION, Manifest, StageRecord};
+use crate::archive::{Archive, FORMAT_VERSION, Folder, Manifest, ShallowRecord, StageRecord};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
 use crate::learn::patterns::PatternOptions;
 use crate::pipeline::{Corpus, Datum, Flow, Loading, Pipeline, Trained, Training};
+use crate::source::Locator;
 use crate::text::Language;
+
+/// What stays the same while pipelines are trained for one model.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub language: &'a Language,
+    pub locator: &'a Locator,
+    pub report: &'a dyn Fn(Note),
+}
+
+/// The stages that were not skipped: as they are stored, and loaded.
+#[derive(Default)]
+pub(super) struct Stages {
+    records: Vec<StageRecord>,
+    folders: Vec<Folder>,
+    pub pipeline: Pipeline,
+}
 
 impl Engine {
     /// Trains a model. `report` hears what was replaced, skipped or found doubtful.
@@ -17,19 +34,34 @@ impl Engine {
     /// the examples, nor on the number of threads.
     pub fn train(&self, config: &Config, mut data: TrainingData, report: &dyn Fn(Note)) -> Result<Archive> {
         let (language, steps) = self.prepare(config, &mut data, report)?;
+        let course = Course { language: &language, locator: &config.locator, report };
+        let Stages { records: stages, mut folders, pipeline } = self.train_stages(course, &steps, &data)?;
+        let twin = if config.adaptive_depth { self.train_shallow(course, &steps, &data)? } else { None };
+        // Until here, the twin could share what the full pipeline had loaded.
+        drop(pipeline);
+        let shallow = twin.map(|(twin, gate)| {
+            folders.extend(twin.folders);
+            ShallowRecord { gate, stages: twin.records }
+        });
+        let mingbai_version = env!("CARGO_PKG_VERSION").to_owned();
+        let manifest = Manifest {
+            format_version: FORMAT_VERSION,
+            mingbai_version,
+            language,
+            domain: data.domain,
+            stages,
+            shallow,
+        };
+        Ok(Archive { manifest, folders })
+    }
+
+    pub(super) fn train_stages(&self, course: Course, steps: &[Step], data: &TrainingData) -> Result<Stages> {
+        let Course { language, locator, report } = course;
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
-        let (mut pipeline, corpus) = (Pipeline::default(), Corpus::default());
-        let (mut stages, mut folders, mut kept_flows) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, Step { entry, kind, component, options }) in steps.into_iter().enumerate() {
-            let training = Training {
-                language: &language,
-                data: &data,
-                entry: &entry,
-                locator: &config.locator,
-                earlier: &pipeline,
-                corpus: &corpus,
-                report,
-            };
+        let (mut done, corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
+        for (index, Step { entry, kind, component, options }) in steps.iter().enumerate() {
+            let training =
+                Training { language, data, entry, locator, earlier: &done.pipeline, corpus: &corpus, report };
             let is_fed = flows[index].is_fed_by(&kept_flows);
             let folder = match if is_fed {
                 component.train(&training)?
@@ -43,28 +75,19 @@ impl Engine {
                 }
             };
             // Later stages learn from this one as it loads from its files, which is how it will serve.
-            let loading = Loading { language: &language, shared: &self.shared, later: &flows[index + 1..] };
-            pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
-            stages.push(StageRecord {
-                name: entry.short_name().to_owned(),
-                component: kind.to_owned(),
-                options,
+            let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
+            done.pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
+            let (name, component) = (entry.short_name().to_owned(), (*kind).to_owned());
+            done.records.push(StageRecord {
+                name,
+                component,
+                options: options.clone(),
                 files: folder.checksums(),
             });
-            folders.push(folder);
+            done.folders.push(folder);
             kept_flows.push(flows[index]);
         }
-        let mingbai_version = env!("CARGO_PKG_VERSION").to_owned();
-        Ok(Archive {
-            manifest: Manifest {
-                format_version: FORMAT_VERSION,
-                mingbai_version,
-                language,
-                domain: data.domain,
-                stages,
-            },
-            folders,
-        })
+        Ok(done)
     }
 
     /// Finds every fault that can be found without training.

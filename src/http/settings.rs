@@ -49,7 +49,7 @@ pub struct Limits {
     /// The characters of one message
     #[arg(long, value_name = "N", default_value_t = 10_000, env = "MINGBAI_MAX_TEXT_LENGTH")]
     pub max_text_length: usize,
-    /// The messages of one batch or bag, and the pairs of one message
+    /// The messages of one batch or bag, and the pairs of one request
     #[arg(long, value_name = "N", default_value_t = 1000, env = "MINGBAI_MAX_BATCH_SIZE")]
     pub max_batch_size: usize,
     /// The nesting of a JSON body

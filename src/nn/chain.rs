@@ -58,7 +58,7 @@ impl Chain {
         forward_backward(self, scores)
     }
 
-    pub(super) fn path_score(&self, scores: &[f32], path: &[usize]) -> f32 {
+    pub fn path_score(&self, scores: &[f32], path: &[usize]) -> f32 {
         let own: f32 = scores.chunks(self.tags).zip(path).map(|(row, &tag)| row[tag]).sum();
         own + path
             .array_windows()

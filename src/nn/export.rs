@@ -29,14 +29,6 @@ impl Export<'_> {
         self.add(x, penalty)
     }
 
-    /// Sums along `axis` strictly in order, which `ReduceSum` does not promise. That keeps a
-    /// message's numbers the same in any batch.
-    fn sum_in_order(&mut self, x: Wire, axis: i64) -> Wire {
-        let along = self.graph.constant(&[], &[axis]);
-        let (running, last) = (self.graph.op("CumSum", &[x, along]), self.graph.vector(&[-1_i64]));
-        self.graph.op_with("Gather", &[running, last], &[("axis", Attribute::Int(axis))])
-    }
-
     fn transpose(&mut self, x: Wire, order: &[i64]) -> Wire {
         self.graph.op_with("Transpose", &[x], &[("perm", Attribute::Ints(order))])
     }
@@ -63,8 +55,10 @@ impl Ops for Export<'_> {
 
     fn embed(&mut self, Embedding(table): Embedding, name: &str) -> Wire {
         let (table, ids) = (&self.params[table], self.graph.input::<i64>(name));
-        let rows = self.graph.embedding(flat(table), table.ncols(), ids);
-        let sum = self.sum_in_order(rows, 2);
+        let (rows, steps) = self.graph.embedding(flat(table), table.ncols(), ids);
+        // One small product for each position both scales its rows and sums them.
+        let steps = self.graph.op_along("Reshape", steps, &[0, 0, 1, -1]);
+        let sum = self.graph.op("MatMul", &[steps, rows]);
         self.graph.op_along("Squeeze", sum, &[2])
     }
 
@@ -144,7 +138,10 @@ impl Ops for Export<'_> {
 
     fn sum_pool(&mut self, x: Wire) -> Wire {
         let x = self.zero_padding(x);
-        self.sum_in_order(x, 1)
+        // `ReduceSum` promises no order, so padding could change a message's last bits.
+        let (along, last) = (self.graph.constant(&[], &[1_i64]), self.graph.vector(&[-1_i64]));
+        let running = self.graph.op("CumSum", &[x, along]);
+        self.graph.op_with("Gather", &[running, last], &[("axis", Attribute::Int(1))])
     }
 
     fn max_pool(&mut self, x: Wire) -> Wire {

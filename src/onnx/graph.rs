@@ -114,13 +114,13 @@ impl Graph {
     }
 
     /// Looks up rows of a table that is stored in a byte a number, with one scale a row.
-    pub fn embedding(&mut self, table: &[f32], width: usize, ids: Wire) -> Wire {
+    /// Gives the rows, still to be multiplied, and their scales as a column.
+    pub fn embedding(&mut self, table: &[f32], width: usize, ids: Wire) -> (Wire, Wire) {
         let (bytes, steps) = quantize_rows(table, width);
         let (bytes, steps) =
             (self.constant(&[steps.len(), width], &bytes), self.constant(&[steps.len(), 1], &steps));
         let (rows, steps) = (self.op("Gather", &[bytes, ids]), self.op("Gather", &[steps, ids]));
-        let rows = self.cast::<f32>(rows);
-        self.op("Mul", &[rows, steps])
+        (self.cast::<f32>(rows), steps)
     }
 
     /// A weight matrix given with a row for each output, as int8 columns and a scale for each.

@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 pub enum Input {
     Floats(Vec<usize>, Vec<f32>),
     Integers(Vec<usize>, Vec<i64>),
+    /// Another graph's output, as it is.
+    Passed(Output),
 }
 
 /// A tensor of floats that a graph gave.
@@ -34,9 +36,15 @@ pub struct Session {
 
 impl Session {
     pub fn new(graph: &[u8]) -> Result<Self> {
-        let environment = environment()?;
+        // The lock is held to the end: two sessions must not register our operators at once.
+        static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
+        let mut slot = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
+        let environment = match &mut *slot {
+            Some(environment) => environment,
+            none => none.insert(start_runtime()?),
+        };
         let build = || -> ort::Result<_> {
-            ort::session::Session::builder(&environment)?
+            ort::session::Session::builder(environment)?
                 .with_intra_threads(1)?
                 // Shapes change with every batch, so remembered layouts would only pile up.
                 .with_memory_pattern(false)?
@@ -68,6 +76,7 @@ impl Session {
                 .ok_or_else(|| failure(format!("the graph has an unknown input `{name}`")))?
             {
                 Input::Floats(shape, values) => Tensor::from_array((shape, values)).map(Tensor::into_dyn),
+                Input::Passed(Output(tensor)) => Ok(tensor),
                 Input::Integers(shape, values) => Tensor::from_array((shape, values)).map(Tensor::into_dyn),
             };
             tensors.push(tensor.map_err(failure)?);
@@ -116,14 +125,9 @@ fn failure(problem: impl std::fmt::Display) -> Error {
 }
 
 /// Loads the library when the first graph needs it.
-fn environment() -> Result<Environment> {
-    static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
-    let mut slot = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(environment) = &*slot {
-        return Ok(environment.clone());
-    }
+fn start_runtime() -> Result<Environment> {
     let builder = ort::init_from(library::locate()?).map_err(failure)?;
     let environment = builder.with_telemetry(false).build().map_err(failure)?;
     environment.set_log_level(LogLevel::Error);
-    Ok(slot.insert(environment).clone())
+    Ok(environment)
 }

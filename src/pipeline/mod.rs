@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 pub use component::{Component, Configured, Kind, Stage, Trained};
 pub use flow::{Datum, Flow, run_order};
-pub use loading::{Loading, Shared};
+pub use loading::Loading;
 pub use training::{Corpus, Training};
 
 use crate::doc::Doc;

@@ -93,12 +93,7 @@ impl Models {
         let Some(file) = self.stored(name) else { return Ok(self.get(name)) };
         let turn = self.take_turn();
         if !self.loaded.load().contains_key(name) {
-            self.publish(
-                name,
-                &base_name(&file),
-                &Archive::open(&file, self.limits.max_model_bytes)?,
-                &turn,
-            )?;
+            self.publish(name, &base_name(&file), Archive::open(&file, self.limits.max_model_bytes)?, &turn)?;
         }
         Ok(self.get(name))
     }
@@ -106,7 +101,7 @@ impl Models {
     /// This blocks. If it fails, the model that had the name stays.
     pub fn load_file(&self, name: &str, file: &Path) -> Result<()> {
         let turn = self.take_turn();
-        self.publish(name, &base_name(file), &Archive::open(file, self.limits.max_model_bytes)?, &turn)
+        self.publish(name, &base_name(file), Archive::open(file, self.limits.max_model_bytes)?, &turn)
     }
 
     /// Replaces the default model with a downloaded or freshly trained one.
@@ -117,7 +112,7 @@ impl Models {
             models.publish(
                 DEFAULT_MODEL,
                 &file,
-                &Archive::read(&bytes[..], models.limits.max_model_bytes)?,
+                Archive::read(std::io::Cursor::new(bytes), models.limits.max_model_bytes)?,
                 &turn,
             )
         };
@@ -135,7 +130,7 @@ impl Models {
         self.loading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn publish(&self, name: &str, file: &str, archive: &Archive, _turn: &MutexGuard<()>) -> Result<()> {
+    fn publish(&self, name: &str, file: &str, archive: Archive, _turn: &MutexGuard<()>) -> Result<()> {
         if self.get(name).is_none() && self.all().len() >= self.limits.max_models {
             return Err(Error::Limit {
                 problem: format!(
@@ -144,7 +139,8 @@ impl Models {
                 ),
             });
         }
-        let model = self.engine.load(archive)?;
+        let model = self.engine.load(&archive)?;
+        drop(archive);
         tracing::info!(model = name, file, id = model.id(), "loaded");
         self.set(
             name,
@@ -154,6 +150,7 @@ impl Models {
                 model,
             })),
         );
+        super::memory::release_freed();
         Ok(())
     }
 

@@ -26,12 +26,12 @@ impl Locator {
         self.confined
     }
 
-    /// Tries the working folder, then the naming file's folder and those above it.
+    /// Tries the working folder, then the naming file's.
     pub fn find(&self, path: &Path, named_at: &Origin) -> Result<PathBuf> {
         if self.confined {
             return self.sibling(path, named_at);
         }
-        let folders = std::iter::once(Path::new("")).chain(self.folder.ancestors());
+        let folders = [Path::new(""), &self.folder].into_iter();
         folders.map(|folder| folder.join(path)).find(|candidate| candidate.exists()).ok_or_else(|| {
             named_at.error(format!(
                 "`{}` does not exist; a relative path is tried from the working folder, then from this file's",

@@ -125,3 +125,40 @@ fn the_english_example_keeps_words_whole() {
     assert_eq!(reply["intent"]["name"], "book_flight");
     assert_eq!(entities(&reply), ["city.departure=Lisbon", "city.destination=Oslo"]);
 }
+
+#[test]
+fn a_large_bot_gets_a_shallow_twin_that_keeps_its_answers() {
+    let cities =
+        ["北京", "上海", "广州", "深圳", "成都", "杭州", "武汉", "西安", "南京", "重庆", "天津", "苏州"];
+    let intents = [
+        ("weather", "{}天气怎么样"),
+        ("hotel", "订{}的酒店"),
+        ("news", "{}有什么新闻"),
+        ("food", "{}有什么好吃的"),
+    ];
+    let markdown = intents.map(|(intent, pattern)| {
+        let lines = itertools::iproduct!(
+            cities,
+            ["", "请问", "帮我看看", "我想问", "麻烦"],
+            ["", "呢", "啊", "？", "谢谢"]
+        );
+        let lines = lines.map(|(city, before, after)| {
+            format!("- {before}{}{after}\n", pattern.replace("{}", &format!("[{city}](city)")))
+        });
+        format!("## intent:{intent}\n{}", lines.collect::<String>())
+    });
+    let pipeline = "JiebaTokenizer, BertVectorsFeaturizer, {name: DIETClassifier, passes: 4, ensemble: 1}, FallbackClassifier";
+    let bot = Bot::new(pipeline, "").with("data/nlu.md", markdown.concat()).trained();
+    let archive = mingbai::archive::Archive::open(&bot.path("models/bot.tar.gz"), u64::MAX).unwrap();
+    assert_eq!(archive.manifest.shallow.as_ref().unwrap().stages[1].options["layers"], 0);
+
+    let model = Engine::default().load(&archive).unwrap();
+    let texts = ["请问北京天气怎么样", "我的猫在睡觉", "那长沙有什么新闻吗"];
+    let mut docs = texts.map(|text| model.doc(text));
+    model.process(&mut docs).unwrap();
+    assert_eq!(docs.each_ref().map(|doc| &*doc.intent().unwrap().name), ["weather", "nlu_fallback", "news"]);
+    assert_eq!(
+        docs.each_ref().map(|doc| Reply::from(doc).to_json()),
+        texts.map(|text| Reply::from(&model.parse(text).unwrap()).to_json())
+    );
+}

@@ -155,7 +155,7 @@ impl Stage for ImportedTagger {
                 doc.text.chars().iter().positions(|c| !c.is_whitespace()).map(|at| Span::new(at, at + 1));
             let units = Unit::describe(doc, characters.collect(), Spelling::default());
             for (chunk, confidence) in
-                tagging::decode(self.tables.tags, &self.chain, &self.scores(doc, &units)?)
+                tagging::decode(self.tables.tags, &self.chain, &self.scores(doc, &units)?, doc)
             {
                 let entity = Entity::new(
                     Arc::clone(&self.tables.labels[chunk.label]),

@@ -69,9 +69,7 @@ impl Default for BilstmCrfEntityExtractor {
 
 impl BilstmCrfEntityExtractor {
     fn schedule(&self, examples: usize) -> Schedule {
-        let epochs = self
-            .batches_per_epoch
-            .map_or_else(|| usual_epochs(examples, crate::knob("EPOCHS", 15.0)), |epochs| epochs.0);
+        let epochs = self.batches_per_epoch.map_or_else(|| usual_epochs(examples, 15.0), |epochs| epochs.0);
         Schedule {
             optimizer: self.optimizer,
             rate: self.lr.map_or(self.optimizer.usual_rate(), |rate| rate.0 as f32),

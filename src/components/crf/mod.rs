@@ -23,11 +23,7 @@ pub struct CrfEntityExtractor {
 
 impl Default for CrfEntityExtractor {
     fn default() -> Self {
-        Self {
-            max_iterations: Count(crate::knob("ITER", 50.0) as usize),
-            l1: Amount(crate::knob("L1", 0.02).into()),
-            l2: Amount(crate::knob("L2", 0.05).into()),
-        }
+        Self { max_iterations: Count(50), l1: Amount(0.02), l2: Amount(0.05) }
     }
 }
 

@@ -81,16 +81,13 @@ impl Step {
             )
         };
 
-        let shape = Shape {
-            input: size(if is_anchored { &[DISTANCES] } else { &[] }),
-            lstm_dim: 80,
-            dropout: crate::knob("DROP", 0.25),
-        };
+        let shape =
+            Shape { input: size(if is_anchored { &[DISTANCES] } else { &[] }), lstm_dim: 80, dropout: 0.25 };
         let train_proposers = || {
             train_members(
                 name,
                 (PROPOSERS.len(), options.random_seed),
-                schedule(scenes.len(), crate::knob("EPOCHS", 12.0)),
+                schedule(scenes.len(), 12.0),
                 |member, params| {
                     JointNetwork::new(params, &lexicon, PROPOSERS[member], shape, (kinds, tags.count()))
                 },
@@ -107,7 +104,7 @@ impl Step {
             train_members(
                 name,
                 (1, options.random_seed),
-                schedule(cases.len(), crate::knob("EPOCHS2", 14.0)),
+                schedule(cases.len(), 14.0),
                 |_, params| {
                     Dmcnn::new(
                         params,

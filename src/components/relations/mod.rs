@@ -114,9 +114,7 @@ impl Component for BiGruRelationExtractor {
             pretrained: pretrained.as_ref(),
             cues: &[DISTANCES; 2],
         };
-        let epochs = self
-            .epochs
-            .map_or_else(|| usual_epochs(examples.len(), crate::knob("EPOCHS", 16.0)), |epochs| epochs.0);
+        let epochs = self.epochs.map_or_else(|| usual_epochs(examples.len(), 20.0), |epochs| epochs.0);
         let members = train_members(
             training.name(),
             (self.ensemble.0, self.random_seed),

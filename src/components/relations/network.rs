@@ -42,7 +42,7 @@ impl RelationNetwork {
     /// A logit for each relation.
     pub fn scores<O: Ops>(&self, ops: &mut O) -> O::Value {
         let x = self.input.apply(ops);
-        let x = ops.dropout(x, crate::knob("DROP", DROPOUT));
+        let x = ops.dropout(x, DROPOUT);
         let states = ops.recurrent(x, self.gru);
         let sentence = match self.attention {
             Some(attention) => {
@@ -54,7 +54,7 @@ impl RelationNetwork {
             }
             None => ops.mean_pool(states),
         };
-        let sentence = ops.dropout(sentence, crate::knob("DROP", DROPOUT));
+        let sentence = ops.dropout(sentence, DROPOUT);
         let (read, votes) = (ops.linear(sentence, self.output), ops.embed(self.facts, FACTS));
         let votes = ops.sum_pool(votes);
         ops.add(read, votes)

@@ -63,7 +63,10 @@ impl ParseRequest {
             )
         };
         let bad_zone = |_| ApiError::bad_request("`timezone` must be an IANA name, such as Asia/Shanghai.");
-        call.check_count("The number of pairs", self.pairs.as_ref().map_or(0, Vec::len))?;
+        call.check_count(
+            "The number of pairs",
+            self.pairs.as_ref().map_or(0, Vec::len) * self.texts.as_ref().map_or(1, Vec::len),
+        )?;
         Ok(Context {
             reference_time: reference_time.ok_or_else(bad_time)?,
             timezone: self.timezone.as_deref().map(TimeZone::get).transpose().map_err(bad_zone)?,

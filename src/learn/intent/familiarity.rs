@@ -16,7 +16,7 @@ use crate::text::{Key, Language};
 const STRANGE_SHARE: f32 = 0.03;
 /// Near-copies in the data make held-out examples look more familiar than real messages will, so
 /// no bot asks for more evidence than this: without an encoder, and with one.
-const STRICTEST: [f32; 2] = [10.0, 10.0];
+const STRICTEST: [f32; 2] = [0.5, 1.8];
 /// How much evidence takes the odds up by a factor of e.
 const SOFTNESS: f32 = 0.12;
 const EXEMPLARS_PER_LABEL: usize = 128;
@@ -89,11 +89,8 @@ impl Familiarity {
             fitted.evidence(&points[*example], scores, |key| counts[key] > 1, Some(*example))
         });
         let evidence = evidence.sorted_by(f32::total_cmp).collect_vec();
-        fitted.middle = evidence[(evidence.len() as f32 * crate::knob("STRANGE", STRANGE_SHARE)) as usize]
+        fitted.middle = evidence[(evidence.len() as f32 * STRANGE_SHARE) as usize]
             .min(STRICTEST[usize::from(has_vectors)]);
-        if crate::knob("SHOW", 0.0) > 0.0 {
-            eprintln!("middle {}", fitted.middle);
-        }
         fitted
     }
 

@@ -103,7 +103,7 @@ impl Classifier {
         let background = familiarity::unlike(background.iter().map(|doc| vectorizer.point(doc)), &points);
         points.extend(background);
 
-        let problem = Problem::new(&points, crate::knob("COST", COST));
+        let problem = Problem::new(&points, COST);
         let solve = |is_used: &(dyn Fn(usize) -> bool + Sync)| {
             problem.solve(labels.len() + 1, |class, point| match gold.get(point) {
                 Some(&label) => is_used(point).then_some(class == label || class == labels.len()),

@@ -96,10 +96,9 @@ impl Lexicon {
     /// Starts a sequence of `batch` with these units of `doc`. Training passes its `noise`.
     pub fn write(&self, batch: &mut Batch, doc: &Doc, units: &[Unit], mut noise: Option<&mut Random>) {
         batch.begin(units.len());
-        let hidden = crate::knob("HIDDEN", HIDDEN);
         for (at, slots) in batch.ids(FEATURES, SLOTS).chunks_mut(SLOTS).enumerate() {
             for (slot, key) in slots.iter_mut().zip(features(units, at)) {
-                if !noise.as_mut().is_some_and(|noise| noise.random::<f32>() < hidden) {
+                if !noise.as_mut().is_some_and(|noise| noise.random::<f32>() < HIDDEN) {
                     *slot = self.rows.get(&key).copied().unwrap_or(0);
                 }
             }
@@ -183,7 +182,7 @@ impl InputLayer {
         let vectors = self.vectors.map(|layer| (ops.positions(VECTORS), layer));
         let pretrained = self.pretrained.map(|(table, layer)| (ops.embed(table, PRETRAINED), layer));
         for (source, layer) in vectors.into_iter().chain(pretrained) {
-            let source = ops.dropout(source, crate::knob("VDROP", VECTOR_DROPOUT));
+            let source = ops.dropout(source, VECTOR_DROPOUT);
             let projected = ops.linear(source, layer);
             x = ops.add(x, projected);
         }

@@ -43,8 +43,7 @@ pub fn variants(data: &TrainingData, folding: Folding, seed: u64) -> Vec<Variant
         data.examples.iter().enumerate().filter(|(_, example)| !example.entities.is_empty()).collect_vec();
     let mut variants = Vec::new();
     let rounds = std::iter::repeat_n(&sources, MOST_OF_ONE).flatten();
-    let budget = crate::knob("AUG", BUDGET as f32) as usize;
-    for &(of, example) in rounds.step_by((sources.len() / budget.max(1)).max(1)).take(budget) {
+    for &(of, example) in rounds.step_by((sources.len() / BUDGET).max(1)).take(BUDGET) {
         let (text, entities) = rewrite(example, |annotation| {
             let pool = listed.get(&*annotation.entity).filter(|_| random.random_bool(LISTED));
             let pool = pool.unwrap_or(&annotated[&(example.base_intent(), &*annotation.entity)]);

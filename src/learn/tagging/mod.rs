@@ -167,7 +167,7 @@ impl Annotator {
     pub fn extract(&self, doc: &mut Doc, units: &[Unit], mut scores: Vec<f32>, chain: &Chain) {
         self.tilt_to_patterns(doc, units, &mut scores);
         let mut found = Vec::new();
-        for (Chunk { positions, label }, confidence) in decode(self.tags, chain, &scores) {
+        for (Chunk { positions, label }, confidence) in decode(self.tags, chain, &scores, doc) {
             let entity = |kind| Entity {
                 confidence: Some(confidence),
                 ..Entity::new(kind, units::cover(&units[positions.clone()]), &doc.text)
@@ -182,6 +182,8 @@ impl Annotator {
         });
         found.iter_mut().zip(roles).for_each(|(entity, role)| entity.role = role);
         found.iter_mut().zip(groups).for_each(|(entity, group)| entity.group = group);
+        let qualifiers = found.iter().flat_map(|entity| [&entity.role, &entity.group]).flatten();
+        doc.tagging_confidence *= qualifiers.map(|qualifier| qualifier.confidence).product::<f32>();
         doc.entities.extend(found);
     }
 
@@ -192,8 +194,7 @@ impl Annotator {
                 continue;
             };
             let chunk = Chunk { positions: units::under(units, found.span), label };
-            let tilt = crate::knob("TILT", PATTERN_TILT) * self.pattern_precision[label]
-                / chunk.positions.len() as f32;
+            let tilt = PATTERN_TILT * self.pattern_precision[label] / chunk.positions.len() as f32;
             for (at, tag) in chunk.positions.clone().zip(self.tags.spell(&chunk)) {
                 scores[at * self.tags.count() + tag] += tilt;
             }
@@ -201,13 +202,12 @@ impl Annotator {
     }
 }
 
-/// The best chunks, each with the least probability that any of its positions has its label.
-pub fn decode(tags: TagSet, chain: &Chain, scores: &[f32]) -> Vec<(Chunk, f32)> {
-    let chunks = tags.decode(&chain.best_path(scores));
-    if chunks.is_empty() {
-        return Vec::new();
-    }
-    let marginals = chain.posterior(scores).marginals;
+/// The best chunks, each with the least probability that any of its positions has its label. The
+/// probability of them all, with no others, goes into `doc`.
+pub fn decode(tags: TagSet, chain: &Chain, scores: &[f32], doc: &mut Doc) -> Vec<(Chunk, f32)> {
+    let (path, posterior) = (chain.best_path(scores), chain.posterior(scores));
+    doc.tagging_confidence *= (chain.path_score(scores, &path) - posterior.log_normalizer).exp().min(1.0);
+    let (chunks, marginals) = (tags.decode(&path), posterior.marginals);
     let with_confidence = |chunk: Chunk| {
         let at_position =
             |at: usize| marginals[at * tags.count()..][tags.tags_of(chunk.label)].iter().sum::<f32>();

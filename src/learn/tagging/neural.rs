@@ -95,9 +95,7 @@ impl Task for Lesson<'_> {
     fn batch(&self, examples: &[usize], random: &mut Random) -> (Batch, Self::Targets) {
         let (mut batch, mut intents, mut tags) = (Batch::default(), Vec::new(), Vec::new());
         for Family { samples, intent } in examples.iter().map(|&example| &self.families[example]) {
-            let variant = samples[1..]
-                .choose(random)
-                .filter(|_| random.random::<f32>() < crate::knob("VARIED", VARIED));
+            let variant = samples[1..].choose(random).filter(|_| random.random::<f32>() < VARIED);
             let Sample { doc, tagged } = variant.unwrap_or(&samples[0]);
             self.stored.lexicon.write(&mut batch, doc, &tagged.units, Some(random));
             let told = batch.sequence(INTENT, self.stored.intents.len().max(1));
@@ -114,7 +112,7 @@ impl Task for Lesson<'_> {
         let hidden = self.network.encode(tape);
         if self.learns_intents {
             let scores = self.network.intent_scores(tape, hidden);
-            tape.cross_entropy(scores, intents, crate::knob("SMOOTH", INTENT_SMOOTHING));
+            tape.cross_entropy(scores, intents, INTENT_SMOOTHING);
         }
         let told = tape.sequences(INTENT);
         let scores = self.network.tag_scores(tape, hidden, told);
@@ -200,10 +198,8 @@ pub fn export(members: &[(JointNetwork, Params)], source: Intents) -> Vec<u8> {
                 network.intent_scores(&mut Export { graph: &mut graph, params }, hidden)
             })
             .collect_vec();
-        let parts = [
-            graph.scaled_sum(&own, crate::knob("SHARE", NETWORK_SHARE) * share),
-            graph.scaled_sum(&[intent], 1.0 - crate::knob("SHARE", NETWORK_SHARE)),
-        ];
+        let parts =
+            [graph.scaled_sum(&own, NETWORK_SHARE * share), graph.scaled_sum(&[intent], 1.0 - NETWORK_SHARE)];
         intent = graph.op("Add", &parts);
         told = graph.op("Softmax", &[intent]);
     }

@@ -1,0 +1,11 @@
+/// Gives back to the system what loading a model has used and freed: several times its size.
+/// Both allocators would otherwise keep it, ours for Rust and the C library's for ONNX Runtime.
+#[expect(unsafe_code)]
+pub fn release_freed() {
+    // SAFETY: both calls take no pointer, touch only free memory, and may come from any thread.
+    unsafe {
+        libmimalloc_sys::mi_collect(true);
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        libc::malloc_trim(0);
+    }
+}

@@ -31,8 +31,8 @@ def intents(bench: Bench) -> None:
         measure(bench, f"{name}, config.yml", DEFAULT, *files(name))
     measure(bench, "snips, English", ROOT / "examples/english/config.yml", *files("snips"))
     for config in (ROOT / "examples/configs/gao-crf.yml", ROOT / "examples/configs/offline.yml", LIGHT):
-        for name in ("smp2019", "cais"):
-            measure(bench, f"{name}, {config.name}", config, *files(name))
+        measure(bench, f"smp2019, {config.name}", config, *files("smp2019"))
+    measure(bench, "cais, light.yml", LIGHT, *files("cais"))
 
     by_intent = defaultdict(list)
     for example in examples(files("smp2019")[0]):
@@ -87,7 +87,7 @@ def events(bench: Bench) -> None:
     def sentences(file: Path) -> list[Json]:
         return [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
 
-    variants: list[Json] = [{}, {"dynamic_pooling": False}, {"dmcnn_share": 1}, {"dmcnn_share": 1, "dynamic_pooling": False}]
+    variants: list[Json] = [{}, {"dmcnn_share": 1}, {"dmcnn_share": 1, "dynamic_pooling": False}]
     for options in variants:
         config = bench.config(*WITH_BERT, {"name": "DMCNNEventExtractor", **options})
         with bench.serve("-m", measure(bench, f"cec-events {options}", config, train, test)) as server:

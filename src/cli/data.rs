@@ -40,7 +40,7 @@ pub enum Data {
     Convert {
         #[command(flatten)]
         input: Input,
-        /// A file, or a folder that exists
+        /// A file, or a folder
         #[arg(long, value_name = "PATH", default_value = "converted_data")]
         out: PathBuf,
         /// [default: by the name of --out, or else yaml]
@@ -67,6 +67,14 @@ pub struct Input {
     /// Files or folders of training data
     #[arg(short = 'u', long, visible_alias = "nlu", value_name = "PATH", num_args = 1.., default_value = "data")]
     data: Vec<PathBuf>,
+}
+
+impl Input {
+    fn read(&self) -> Result<Reader> {
+        let mut reader = read(&self.data, 0)?;
+        reader.keep_held_out();
+        Ok(reader)
+    }
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -96,7 +104,7 @@ impl Data {
         match self {
             Self::Validate { project, fail_on_warnings } => return validate(project, fail_on_warnings),
             Self::Split { input, training_fraction, random_seed, out } => {
-                let (training, test) = read(&input.data, 0)?.data.split(training_fraction, random_seed);
+                let (training, test) = input.read()?.data.split(training_fraction, random_seed);
                 // YAML cannot spell every text, such as one that looks like an annotation.
                 let format = if [&training, &test].iter().all(|part| part.render(Format::Yaml).is_ok()) {
                     Format::Yaml
@@ -108,12 +116,12 @@ impl Data {
             Self::Convert { input, out, format } => {
                 let by_name = || FormatName::from_str(out.extension()?.to_str()?, true).ok();
                 let format = format.or_else(by_name).map_or(Format::Yaml, Format::from);
-                let out = if out.is_dir() {
+                let out = if out.is_dir() || out.extension().is_none() {
                     out.join("nlu_converted").with_extension(format.extension())
                 } else {
                     out
                 };
-                let reader = read(&input.data, 0)?;
+                let reader = input.read()?;
                 if reader.has_read(&out) {
                     return Err(Origin::new(out.display())
                         .error("this is one of the files being read; choose another `--out`"));

@@ -45,10 +45,11 @@ impl Job {
     }
 
     fn work(self) -> Result<()> {
-        let (Project { config, data, .. }, folds) = match self {
+        let (Project { config, data, notes }, folds) = match self {
             Self::Posted { folds } => (posted()?, folds),
             Self::Project(flags) => (ProjectPaths::from(flags).read()?, None),
         };
+        notes.iter().for_each(terminal::note);
         let (engine, mut out) = (Engine::default(), io::BufWriter::new(io::stdout().lock()));
         match folds {
             Some(folds) => write!(
@@ -56,7 +57,7 @@ impl Job {
                 "{}",
                 Evaluation::cross_validate(&engine, &config, &data, folds, &drop)?.to_api_json()
             ),
-            None => engine.train(&config, data, &drop)?.write(&mut out),
+            None => engine.train(&config, data, &terminal::note)?.write(&mut out),
         }
         .and_then(|()| out.flush())
         .at("standard output")

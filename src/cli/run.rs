@@ -61,6 +61,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
+        crate::serving::memory::refuse_huge_pages();
         // HTTP is a small share of the work; the other cores belong to the workers.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.workers().div_ceil(4))
@@ -88,7 +89,10 @@ impl Run {
         match archive::newest(path) {
             // A replica must not report ready with whatever model its image happens to hold.
             Ok(_) if remote.is_some() => {}
-            Ok(file) => models.load_file(DEFAULT_MODEL, &file)?,
+            Ok(file) => match models.load_file(DEFAULT_MODEL, &file) {
+                Err(error) if self.watch => tracing::info!(%error, "starting without the newest model"),
+                outcome => outcome?,
+            },
             Err(_) if can_start_empty => tracing::info!("there is no default model yet"),
             Err(error) => return Err(error),
         }

@@ -115,6 +115,10 @@ impl Test {
         let paths = if self.nlu.is_empty() { vec!["data".into()] } else { self.nlu.clone() };
         reader.read_paths(&paths)?;
         reader.notes.iter().for_each(terminal::note);
+        if !reader.held_out.is_empty() {
+            terminal::note("only the examples that the grammars set aside for testing are used");
+            reader.data.examples = std::mem::take(&mut reader.held_out);
+        }
         reader
             .data
             .texts()

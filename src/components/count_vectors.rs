@@ -21,7 +21,7 @@ enum Analyzer {
 pub struct CountVectorsFeaturizer {
     analyzer: Analyzer,
     min_ngram: Count<1, 10>,
-    max_ngram: Count<1, 10>,
+    max_ngram: Count<1, 50>,
     /// A feature must be in at least, and at most, this many examples; below 1 it is a share.
     min_df: Amount,
     max_df: Option<Amount>,

@@ -22,6 +22,8 @@ pub struct Config {
     pub entries: Vec<Entry>,
     /// A Rasa 0.x config names its own data.
     pub data: Option<PathBuf>,
+    /// The folders of other bots, whose data this one takes in.
+    pub imports: Vec<PathBuf>,
     /// Whether a large bot also gets a shallow twin of its pipeline, to answer plain messages sooner.
     pub adaptive_depth: bool,
     pub locator: Locator,
@@ -52,8 +54,15 @@ impl Config {
     /// Reads YAML or JSON. Keys for dialogue, such as `policies`, are left alone.
     pub fn parse(source: &Source) -> Result<Self> {
         let (origin, locator) = (source.origin(), source.locator().clone());
-        let mut config =
-            Self { origin, language: None, entries: Vec::new(), data: None, adaptive_depth: true, locator };
+        let mut config = Self {
+            origin,
+            language: None,
+            entries: Vec::new(),
+            data: None,
+            imports: Vec::new(),
+            adaptive_depth: true,
+            locator,
+        };
         for root in yaml::parse(source)? {
             for field in root.fields("a config")? {
                 refuse_misspelling(field)?;
@@ -73,10 +82,14 @@ impl Config {
                     .as_bool()
                     .ok_or_else(|| node.origin.error("`adaptive_depth` must be true or false"))?;
             }
+            for import in root.get("imports").map_or(Ok(&[][..]), |node| node.items("`imports`"))? {
+                config.imports.push(import.text("an import")?.into());
+            }
             config.data = root.get("data").and_then(|node| node.text("").ok()).map(PathBuf::from);
-            config
-                .entries
-                .extend(root.get("pipeline").map_or(Ok(Vec::new()), |pipeline| entries(pipeline, &root))?);
+            config.entries.extend(
+                root.get("pipeline")
+                    .map_or(Ok(Vec::new()), |pipeline| entries(pipeline, &root, source.locator()))?,
+            );
         }
         Ok(config)
     }
@@ -103,7 +116,7 @@ fn refuse_misspelling(field: &Field) -> Result<()> {
     }
 }
 
-fn entries(pipeline: &Node, root: &Node) -> Result<Vec<Entry>> {
+fn entries(pipeline: &Node, root: &Node, locator: &Locator) -> Result<Vec<Entry>> {
     if matches!(pipeline.kind, Kind::Scalar { .. }) {
         return templates::expand(pipeline.text("`pipeline`")?, &pipeline.origin);
     }
@@ -118,7 +131,11 @@ fn entries(pipeline: &Node, root: &Node) -> Result<Vec<Entry>> {
             }
         };
         let fields = holder.map_or(Ok(&[][..]), |holder| holder.fields("a component's options"))?;
-        let options = fields.iter().filter(|field| field.key != "name").filter_map(Setting::new).collect();
+        let options = fields
+            .iter()
+            .filter(|field| field.key != "name")
+            .filter_map(|field| Setting::new(field, locator).transpose())
+            .collect::<Result<_>>()?;
         Ok(Entry { name: name.to_owned(), options, origin: item.origin.clone() })
     };
     pipeline.items("`pipeline`")?.iter().filter(|item| !item.is_null()).map(entry).collect()
@@ -133,14 +150,20 @@ impl Entry {
 
 impl Setting {
     /// Null, or Python's `None`, leaves an option at its default.
-    fn new(field: &Field) -> Option<Self> {
-        let spelling = field.value.text("").ok().map(str::to_owned);
+    fn new(field: &Field, locator: &Locator) -> Result<Option<Self>> {
+        let mut spelling = field.value.text("").ok().map(str::to_owned);
+        let mut value = field.value.to_json();
+        // A stranger's config must not read the server's environment.
+        if !locator.is_confined() && spelling.as_ref().is_some_and(|text| text.contains("${")) {
+            spelling = Some(field.value.expanded()?);
+            value = spelling.clone().into();
+        }
         let is_unset = field.value.is_null() || spelling.as_deref() == Some("None");
-        (!is_unset).then(|| Self {
+        Ok((!is_unset).then(|| Self {
             key: field.key.clone(),
-            value: field.value.to_json(),
+            value,
             spelling,
             origin: field.origin.clone(),
-        })
+        }))
     }
 }

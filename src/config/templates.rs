@@ -33,13 +33,16 @@ pub(super) fn expand(template: &str, origin: &Origin) -> Result<Vec<Entry>> {
     if matches!(template, "" | "None" | "all_components") {
         return Ok(Vec::new());
     }
-    let Some((_, names)) = TEMPLATES.iter().find(|(name, _)| *name == template) else {
+    let listed = TEMPLATES.iter().find(|(name, _)| *name == template).map(|&(_, names)| names);
+    // Rasa 0.x also took names with commas between them.
+    let Some(names) = listed.or(template.contains(',').then_some(template)) else {
         let hint = suggestion(template, TEMPLATES.map(|(name, _)| name));
         return Err(origin
             .error(format!("`{template}` is no pipeline template; list components as `- name: ...`{hint}")));
     };
     Ok(names
-        .split(' ')
+        .split([' ', ','])
+        .filter(|name| !name.is_empty())
         .map(|name| Entry { name: name.to_owned(), options: Vec::new(), origin: origin.clone() })
         .collect())
 }

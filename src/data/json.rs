@@ -30,12 +30,16 @@ struct JsonExample {
     intent: Option<String>,
     entities: Option<Vec<JsonEntity>>,
     metadata: Option<Value>,
+    #[serde(flatten)]
+    unknown: IndexMap<String, Value>,
 }
 
 #[derive(Deserialize)]
 struct JsonEntity {
-    start: Option<i64>,
-    end: Option<i64>,
+    #[serde(default, deserialize_with = "scalar")]
+    start: Option<String>,
+    #[serde(default, deserialize_with = "scalar")]
+    end: Option<String>,
     #[serde(flatten)]
     label: Label,
 }
@@ -145,11 +149,16 @@ impl<'a> Places<'a> {
 
 /// Keeps the annotations whose offsets are right, and moves those that just miss their value.
 fn place_entities(example: JsonExample, origin: Origin, notes: &mut Vec<Note>) -> Example {
+    for key in example.unknown.keys() {
+        let hint = suggestion(key, ["text", "intent", "entities", "metadata"]);
+        notes.extend((!hint.is_empty()).then(|| origin.note(format!("`{key}` is not read{hint}"))));
+    }
     let text = example.text.unwrap_or_default();
     let length = text.chars().count();
     let view = View::new(text.clone());
     let claims = example.entities.unwrap_or_default().into_iter().map(|entity| {
-        let offset = |offset: Option<i64>| usize::try_from(offset?).ok();
+        // Spreadsheets export 2 as 2.0 or "2".
+        let offset = |offset: Option<String>| offset?.trim_end_matches(".0").parse().ok();
         let span = offset(entity.start).zip(offset(entity.end)).map(|(start, end)| Span::new(start, end));
         (span, entity.label)
     });
@@ -165,20 +174,23 @@ fn place_entities(example: JsonExample, origin: Origin, notes: &mut Vec<Note>) -
     for (claimed, label) in claims {
         let value = label.value.clone().unwrap_or_default();
         let span = claimed.filter(fits);
-        // A value that differs from its text is a synonym, unless it stands unclaimed elsewhere.
+        // A value that differs from its text is a synonym, unless it stands unclaimed right there.
         let holds_value = span.is_some_and(|span| view.slice(span).contains(&value));
-        let elsewhere = || {
-            let places = text.match_indices(&value).map(|(byte, _)| view.span(byte..byte + value.len()));
-            let free =
-                places.filter(|place| !place.is_empty() && !exact.iter().any(|taken| taken.overlaps(*place)));
-            free.min_by_key(|place| place.start.abs_diff(claimed.unwrap_or_default().start))
-        };
-        let moved = if holds_value { None } else { elsewhere() };
-        if let Some(Span { start, end }) = moved {
-            notes
-                .push(origin.note(format!(
-                    "the offsets of `{value}` miss it; it is taken to be at {start} to {end}"
-                )));
+        let places = text.match_indices(&value).map(|(byte, _)| view.span(byte..byte + value.len()));
+        let free = places.filter(|place| {
+            !holds_value && !place.is_empty() && !exact.iter().any(|taken| taken.overlaps(*place))
+        });
+        let elsewhere = free.min_by_key(|place| place.start.abs_diff(claimed.unwrap_or_default().start));
+        let moved = elsewhere.filter(|place| span.is_none_or(|span| span.gap(*place) == 0));
+        match (elsewhere, span) {
+            (Some(Span { start, end }), _) if moved.is_some() => notes.push(origin.note(format!(
+                "the offsets of `{value}` miss it; it is taken to be at {start} to {end}"
+            ))),
+            (Some(Span { start, end }), Some(span)) => notes.push(origin.note(format!(
+                "`{}` is learned as a synonym of `{value}`; if the `{value}` at {start} to {end} was meant, correct the offsets",
+                view.slice(span)
+            ))),
+            _ => {}
         }
         match moved.or(span).and_then(|span| label.on(span)) {
             Some(annotation) => entities.push(annotation),

@@ -9,7 +9,7 @@ use super::{
     Example, NamedRegex, RelationExample, Synonym, TrainingData, chatito, events, inline, json, markdown,
     relations, yaml,
 };
-use crate::error::{AtPath, Note, Origin, Result};
+use crate::error::{AtPath, Error, Note, Origin, Result};
 use crate::source::{Source, files_under};
 use crate::text::Folding;
 
@@ -66,6 +66,11 @@ impl Reader {
         Self { seed, ..Self::default() }
     }
 
+    /// Puts the examples that grammars set aside back among the others.
+    pub fn keep_held_out(&mut self) {
+        self.data.examples.append(&mut self.held_out);
+    }
+
     pub fn has_read(&self, file: &Path) -> bool {
         file.canonicalize().is_ok_and(|file| self.seen.contains(&file))
     }
@@ -82,7 +87,13 @@ impl Reader {
                 if !known && file != *path {
                     others.push(file);
                 } else if self.seen.insert(file.canonicalize().at(&file)?) {
-                    self.read(&Source::read(&file)?)?;
+                    match Source::read(&file).and_then(|source| self.read(&source)) {
+                        Err(Error::Input { origin, problem }) if file != *path && !looks_like_data(&file) => {
+                            self.notes
+                                .push(origin.note(format!("not read, as it holds no NLU data: {problem}")));
+                        }
+                        outcome => outcome?,
+                    }
                 }
             }
         }
@@ -148,9 +159,16 @@ impl Reader {
         match section {
             _ if item.is_empty() => self.notes.push(origin.note("a blank item is left out")),
             Section::Intent => {
-                let (text, entities) = inline::parse(item, &origin, &mut self.notes)?;
                 let intent = Some(name).filter(|name| !name.is_empty());
-                self.add_example(Example { text, intent, entities, metadata, origin });
+                match inline::parse(item, &origin, &mut self.notes) {
+                    Ok((text, entities)) => {
+                        self.add_example(Example { text, intent, entities, metadata, origin })
+                    }
+                    Err(Error::Input { problem, .. }) => {
+                        self.notes.push(origin.note(format!("this example is left out: {problem}")))
+                    }
+                    Err(other) => return Err(other),
+                }
             }
             Section::Relation => {
                 let (text, entities) = inline::parse(item, &origin, &mut self.notes)?;
@@ -220,6 +238,13 @@ impl Reader {
             *known = responses;
         }
     }
+}
+
+/// Whether a file that cannot be read was meant as training data, and did not just lie beside it.
+fn looks_like_data(file: &Path) -> bool {
+    let signs = ["nlu", "intent", "synonym", "regex", "lookup", "responses", "relation", "events", "%["];
+    let text = String::from_utf8_lossy(&std::fs::read(file).unwrap_or_default()).to_lowercase();
+    signs.iter().any(|sign| text.contains(sign))
 }
 
 pub(super) fn extension(path: &Path) -> String {

@@ -17,9 +17,11 @@ pub(super) fn has_sections(text: &str) -> bool {
     text.lines().any(|line| heading(line.trim()).is_some())
 }
 
+/// Rasa wants `## intent:name`; any depth of heading, and a plural, mean the same to a reader.
 fn heading(line: &str) -> Option<(Section, &str)> {
-    let (kind, name) = line.strip_prefix("##")?.trim_start_matches('#').split_once([':', '：'])?;
-    let &(_, section) = Section::NAMES.iter().find(|(key, _)| kind.trim().eq_ignore_ascii_case(key))?;
+    let (kind, name) = line.strip_prefix('#')?.trim_start_matches('#').split_once([':', '：'])?;
+    let kind = kind.trim().trim_end_matches('s');
+    let &(_, section) = Section::NAMES.iter().find(|(key, _)| kind.eq_ignore_ascii_case(key))?;
     Some((section, name.trim()))
 }
 
@@ -27,12 +29,12 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
     // Comments give way to their line ends, so that line numbers stay true.
     let text = COMMENT
         .replace_all(source.text(), |comment: &Captures| "\n".repeat(comment[0].matches('\n').count()));
-    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty()).collect_vec();
-    if !has_sections(&text) {
+    let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !is_blank(line)).collect_vec();
+    if !has_sections(&text) && !lines.iter().any(|(line, _)| line.starts_with("## intent ")) {
         read_responses(&lines, source, reader);
         return Ok(());
     }
-    for block in lines.chunk_by(|_, (next, _)| !next.starts_with("##")) {
+    for block in lines.chunk_by(|_, (next, _)| !next.starts_with("##") && heading(next).is_none()) {
         let (first, number) = block[0];
         let origin = source.origin().at(number);
         match heading(first) {
@@ -54,6 +56,11 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Empty, or a rule such as `---`.
+fn is_blank(line: &str) -> bool {
+    line.is_empty() || (line.len() > 2 && line.chars().all(|c| matches!(c, '-' | '*' | '_')))
 }
 
 fn item(line: &str) -> Option<&str> {

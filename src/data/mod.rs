@@ -96,22 +96,23 @@ impl TrainingData {
             let value = comparable(&synonym.value);
             families.entry(value.clone()).or_default().extend([value, comparable(&synonym.variant)]);
         }
-        let family_of: BTreeMap<&String, &BTreeSet<String>> =
-            families.values().flat_map(|family| family.iter().map(move |member| (member, family))).collect();
-        let family =
-            |value: &String| family_of.get(value).into_iter().flat_map(|family| family.iter().cloned());
+        let family_of: BTreeMap<&String, &String> = families
+            .iter()
+            .flat_map(|(value, family)| family.iter().map(move |member| (member, value)))
+            .collect();
 
         let mut listed: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
+        let mut related = BTreeSet::new();
         for (name, entries) in &self.lookups {
-            let entries = entries.iter().map(|entry| comparable(entry));
-            listed.insert(
-                name,
-                entries.flat_map(|entry| family(&entry).chain([entry.clone()]).collect::<Vec<_>>()).collect(),
-            );
+            let entries: BTreeSet<_> = entries.iter().map(|entry| comparable(entry)).collect();
+            related.extend(entries.iter().filter_map(|entry| Some((&**name, *family_of.get(entry)?))));
+            listed.insert(name, entries);
         }
-        for (example, annotation) in self.annotations() {
-            let value = comparable(annotation.value_in(&example.text));
-            listed.entry(&annotation.entity).or_default().extend(family(&value));
+        related.extend(self.annotations().filter_map(|(example, annotation)| {
+            Some((&*annotation.entity, *family_of.get(&comparable(annotation.value_in(&example.text)))?))
+        }));
+        for (name, value) in related {
+            listed.entry(name).or_default().extend(families[value].iter().cloned());
         }
         listed.retain(|_, values| !values.is_empty());
         listed

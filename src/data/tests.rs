@@ -96,13 +96,32 @@ fn json_offsets_that_miss_their_value_are_mended_or_reported() {
 }
 
 #[test]
+fn a_json_synonym_stays_where_it_is_though_its_value_stands_further_on() {
+    let entity = json!({"start": 1.0, "end": "2", "value": "2", "entity": "n"});
+    let example = json!({"text": "订两个人12号", "intent": "a", "entities": [entity], "entites": []});
+    let reader =
+        read("a.json", &json!({"rasa_nlu_data": {"common_examples": [example]}}).to_string()).unwrap();
+    assert_eq!(examples(&reader), [r#"a 订[两]{"entity":"n","value":"2"}个人12号"#]);
+    assert!(
+        reader.notes[0].message.contains("did you mean `entities`")
+            && reader.notes[1].message.contains("synonym")
+    );
+}
+
+#[test]
+fn a_slip_in_markdown_costs_its_own_line_and_no_more() {
+    let text = "## intent:a\n- 一\n---\n# intent:b\n- 二\n- [x](e\n- [x]{“entity”: 1}\n## intents:c\n- 三\n## intent d\n- 四";
+    let reader = read("a.md", text).unwrap();
+    assert_eq!(examples(&reader), ["a 一", "b 二", "c 三"]);
+    assert_eq!(noted_lines(&reader), [6, 7, 10]);
+}
+
+#[test]
 fn an_error_names_its_line_and_its_cure() {
     let cases = [
-        ("a.yml", "nlu:\n- intent: a\n  examples: |\n    - [x]{“entity”: 1}", "a.yml:4: ", "ASCII quotes"),
         ("a.yml", "nlu:\n- intent: a\n  example: |\n    - x", "a.yml:3: ", "did you mean `examples`"),
         ("a.yml", "nlu:\n- intent: a\n  examples: >\n    - x\n    - y", "a.yml:2: ", "examples: |"),
         ("a.yml", "nlu:\n- intent: a\n examples: x", "a.yml:3: ", "indentation"),
-        ("a.md", "## intent:a\n- [x](e", "a.md:2: ", "add the `)`"),
         (
             "a.json",
             "{\"rasa_nlu_data\": {\n\"common_examples\": [\n{\"text\": 1}]}}",

@@ -12,7 +12,8 @@ use crate::source::Source;
 use crate::source::yaml::{self, Kind, Node, Style};
 
 /// Keys of files that rightly sit beside NLU data, or share a file with it.
-const OTHER_KEYS: [&str; 20] = [
+const OTHER_KEYS: [&str; 21] = [
+    "imports",
     "version",
     "stories",
     "rules",
@@ -36,7 +37,7 @@ const OTHER_KEYS: [&str; 20] = [
 ];
 
 pub(super) fn has_sections(text: &str) -> bool {
-    text.lines().any(|line| ["nlu:", "responses:"].iter().any(|key| line.starts_with(key)))
+    text.lines().any(|line| ["nlu:", "NLU:", "Nlu:", "responses:"].iter().any(|key| line.starts_with(key)))
 }
 
 pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
@@ -50,7 +51,7 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
         }
         for field in document.fields("a data file")? {
             match field.key.as_str() {
-                "nlu" => field
+                "nlu" | "NLU" | "Nlu" => field
                     .value
                     .items("`nlu`")?
                     .iter()

@@ -7,7 +7,7 @@ use walkdir::WalkDir;
 
 use crate::config::{Config, Entry};
 use crate::data::{Extras, Reader, TrainingData};
-use crate::error::{Note, Origin, Result};
+use crate::error::{AtPath, Note, Origin, Result};
 use crate::source::Source;
 
 /// What is not given is looked for in the working folder.
@@ -34,29 +34,66 @@ impl ProjectPaths {
             None => Config::parse(&Source::inline("the default config", ""))?,
         };
         let data = match &self.data[..] {
-            [] => vec![
-                config
-                    .locator
-                    .find(config.data.as_deref().unwrap_or(Path::new("data")), &config.origin)
-                    .unwrap_or_else(|_| "data".into()),
-            ],
+            [] => {
+                let own = config.data.as_deref().unwrap_or(Path::new("data"));
+                let own = config.locator.find(own, &config.origin).unwrap_or_else(|_| {
+                    reader.notes.extend(config.data.iter().map(|named| {
+                        config.origin.note(format!("`{}` does not exist, so `data` is read", named.display()))
+                    }));
+                    "data".into()
+                });
+                let imported = imported_data(&config, &mut Vec::new())?;
+                itertools::chain(Some(own).filter(|own| imported.is_empty() || own.exists()), imported)
+                    .collect()
+            }
             given => given.to_vec(),
         };
         reader.extras = Extras::for_stages(config.entries.iter().map(Entry::short_name));
         reader.read_paths(&data)?;
         match &self.domain {
             Some(domain) => reader.read_domain_path(domain)?,
+            None if !config.imports.is_empty() => {
+                let domains = data.iter().map(|data| data.with_file_name("domain.yml"));
+                domains
+                    .filter(|domain| domain.exists())
+                    .try_for_each(|domain| reader.read_domain_path(&domain))?;
+            }
             None => read_own_domain(&data[0], &mut reader)?,
         }
         Ok(Project { config, data: reader.data, notes: reader.notes })
     }
 }
 
+/// The data of the bots that a config imports, and of those that they import.
+fn imported_data(config: &Config, seen: &mut Vec<PathBuf>) -> Result<Vec<PathBuf>> {
+    let mut data = Vec::new();
+    for import in &config.imports {
+        let folder = config.locator.sibling(import, &config.origin)?;
+        let identity = folder.canonicalize().at(&folder)?;
+        if !seen.contains(&identity) {
+            seen.push(identity);
+            data.extend(Some(folder.join("data")).filter(|data| data.exists()));
+            if folder.join("config.yml").exists() {
+                data.extend(imported_data(&Config::read(&folder.join("config.yml"))?, seen)?);
+            }
+        }
+    }
+    Ok(data)
+}
+
 /// `config.yml`, or else the one file near by that has a pipeline.
 fn find_config(notes: &mut Vec<Note>) -> Result<Option<PathBuf>> {
-    if Path::new("config.yml").exists() {
-        return Ok(Some("config.yml".into()));
+    let usual = Some(PathBuf::from("config.yml")).filter(|path| path.exists());
+    // Rasa 0.x kept Core's policies there, and the pipeline in a file of its own.
+    let is_for_dialogue = |source: Source| {
+        source.text().contains("policies")
+            && !source.text().contains("language")
+            && !source.text().contains("pipeline")
+    };
+    if usual.as_ref().is_some_and(|path| !Source::read(path).is_ok_and(is_for_dialogue)) {
+        return Ok(usual);
     }
+    let lack = if usual.is_some() { "it has no pipeline" } else { "there is none" };
     let is_own = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         entry.depth() == 0
@@ -81,16 +118,15 @@ fn find_config(notes: &mut Vec<Note>) -> Result<Option<PathBuf>> {
         .collect_vec();
     let missing = Origin::new("config.yml");
     match &found[..] {
-        [] => notes.push(missing.note("there is none, so the default pipeline is used")),
-        [only] => notes.push(missing.note(format!("there is none, so {} is used", only.display()))),
+        [] => notes.push(missing.note(format!("{lack}, so the default pipeline is used"))),
+        [only] => notes.push(missing.note(format!("{lack}, so {} is used", only.display()))),
         several => {
             let names = several.iter().take(10).map(|path| path.display()).join(", ");
-            return Err(missing.error(format!(
-                "there is none, and several files have a pipeline; choose one with `-c`: {names}"
-            )));
+            return Err(missing
+                .error(format!("{lack}, and several files have a pipeline; choose one with `-c`: {names}")));
         }
     }
-    Ok(found.into_iter().next())
+    Ok(found.into_iter().next().or(usual))
 }
 
 /// Reads the domain in the working folder or beside the data, unless it is another bot's.

@@ -16,6 +16,9 @@ use super::error::{ApiError, ApiResult};
 use super::observe::RequestId;
 use crate::serving::{DEFAULT_MODEL, Models, Overloaded, Served};
 
+/// A body up to this size takes nothing from the shared budget, so stalled uploads cannot shut out parses.
+const SMALL_BODY: usize = 16 << 10;
+
 /// How long the rest of a refused body is read, so that a client that is still sending sees why.
 const LINGER: Duration = Duration::from_secs(1);
 
@@ -98,14 +101,16 @@ impl Call {
         while !is_announced_too_large && self.body.len() <= limit as usize {
             let Some(chunk) = chunks.next().await else { return Ok(()) };
             let chunk = chunk.map_err(|_| ApiError::bad_request("The body was cut off."))?;
-            let room = Arc::clone(&self.app.body_budget)
-                .try_acquire_many_owned(chunk.len() as u32)
-                .map_err(|_| Overloaded)?;
-            match &mut self._held {
-                Some(held) => held.merge(room),
-                none => *none = Some(room),
-            }
             self.body.extend_from_slice(&chunk);
+            if self.body.len() > SMALL_BODY {
+                let room = Arc::clone(&self.app.body_budget)
+                    .try_acquire_many_owned(chunk.len() as u32)
+                    .map_err(|_| Overloaded)?;
+                match &mut self._held {
+                    Some(held) => held.merge(room),
+                    none => *none = Some(room),
+                }
+            }
         }
         discard(Body::from_stream(chunks)).await;
         Err(ApiError::too_large("The body", format!("{limit} bytes"), flag))

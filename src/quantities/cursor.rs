@@ -25,6 +25,11 @@ impl<'a> Cursor<'a> {
         self.text.lower.as_str()[..self.byte].chars().next_back()
     }
 
+    /// Whether `c` is among the last few characters.
+    pub fn has_passed(&self, c: char) -> bool {
+        self.text.lower.as_str()[..self.byte].chars().rev().take(6).any(|earlier| earlier == c)
+    }
+
     pub fn span_from(&self, byte: usize) -> Span {
         self.text.lower.span(byte..self.byte)
     }

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 /// Words that count things. After one, a numeral is surely a number.
 pub const MEASURE_WORDS: &str = "个|位|名|人|张|只|条|件|本|份|杯|瓶|碗|盘|盒|包|袋|箱|罐|桶|壶|套|双|对|副|台|部|辆|架|艘|间|栋|座|家|\
     次|遍|趟|回|场|首|篇|封|支|根|颗|粒|片|块|朵|棵|束|把|串|笼|顿|节|集|期|章|页|层|楼|岁|倍|折|晚|夜|天|周|年|种|类|款|项|门|\
-    道|句|段|笔|单|例|头|匹|枚|幅|盏|顶|桌|排|组|批|星|级|档|站|号|斤|两|克|米|元|毛|角|分|秒|度|升|吨|公|小时|扎|听|碟|盆|枝";
+    道|句|段|笔|单|例|头|匹|枚|幅|盏|顶|桌|排|组|批|星|级|档|站|号|斤|两|克|米|元|毛|角|分|秒|度|升|吨|公|小时|扎|听|碟|盆|枝|室|厅";
 const FINANCIAL: &str = "壹贰叁叄肆伍陆柒捌玖拾佰仟";
 /// Past this, a float no longer holds every whole number.
 const MOST_DIGITS: usize = 15;
@@ -132,10 +132,22 @@ pub fn small(cursor: &mut Cursor) -> Option<i32> {
     })
 }
 
+/// The k and w of 5k and 2w. Only talk of money tells them from a screen's 4K and a lamp's 5W.
+fn shorthand(cursor: &mut Cursor) -> Option<f64> {
+    let mut after = *cursor;
+    let size = after.pick(&[("k", 1e3), ("w", 1e4)])?;
+    let is_money = after.sees("块|元") || "薪资算价款费金".chars().any(|sign| cursor.has_passed(sign));
+    is_money.then(|| {
+        *cursor = after;
+        size
+    })
+}
+
 /// Any number with no sign, as it stands before a unit.
 pub fn count(cursor: &mut Cursor) -> Option<f64> {
     cursor.attempt(|cursor| {
-        cursor.pick(&[("俩", 2.0), ("仨", 3.0)]).or_else(|| scaled(cursor, UNITS.len(), true))
+        let value = cursor.pick(&[("俩", 2.0), ("仨", 3.0)]).or_else(|| scaled(cursor, UNITS.len(), true))?;
+        Some(value * shorthand(cursor).unwrap_or(1.0))
     })
 }
 
@@ -145,15 +157,22 @@ pub fn counts_something(cursor: Cursor) -> bool {
         && !cursor.sees("包邮|晚上|夜里|米饭|听歌|回家|回来|回去|公司|家里|单程|头等|周末")
 }
 
+/// Whether 一斤 or 一晚 comes next: what a price is for.
+pub fn sees_rate(mut cursor: Cursor) -> bool {
+    cursor.skip("一") && counts_something(cursor)
+}
+
 /// The digit that ends 三块五 or 一米八, unless it counts something else, as in 三块一斤.
 pub fn trailing_digit(cursor: &mut Cursor) -> Option<f64> {
     let mut trial = *cursor;
     let value = trial.char(|c| digit(c).filter(|_| c != '两'))?;
-    (!trial.peek().is_some_and(is_numeral) && !counts_something(trial) && !trial.sees("起|下|共|直|定|样|点"))
-        .then(|| {
-            *cursor = trial;
-            value.into()
-        })
+    ((sees_rate(trial) || !trial.peek().is_some_and(is_numeral))
+        && !counts_something(trial)
+        && !trial.sees("起|下|共|直|定|样|点"))
+    .then(|| {
+        *cursor = trial;
+        value.into()
+    })
 }
 
 pub fn sign(cursor: &mut Cursor) -> f64 {
@@ -190,7 +209,9 @@ fn plain(cursor: &mut Cursor) -> Option<f64> {
     let value = count(cursor)?;
     let read = cursor.since(start);
     // 三四个 and 十几个 name no one number, and a lone 陆 or 伍 is a surname.
-    let is_vague = cursor.sees("几") || (!read.is_ascii() && cursor.peek().is_some_and(is_numeral));
+    let is_price = value >= 100.0 && sees_rate(*cursor);
+    let is_vague =
+        cursor.sees("几") || (!read.is_ascii() && !is_price && cursor.peek().is_some_and(is_numeral));
     if is_vague || (read.chars().count() == 1 && FINANCIAL.contains(read) && !cursor.sees(MEASURE_WORDS)) {
         return None;
     }
@@ -223,8 +244,9 @@ pub fn read(cursor: &mut Cursor) -> Option<Reading> {
         cursor.take_while(|c| c.is_ascii_digit() || c == '.');
         return Some(Reading::Impossible);
     }
-    let is_code =
-        is_arabic && (start.previous().is_some_and(is_letter) || cursor.peek().is_some_and(is_letter));
+    let is_code = is_arabic
+        && (start.previous().is_some_and(is_letter)
+            || (cursor.peek().is_some_and(is_letter) && !cursor.sees("ml|l|kg|mg|km|cm|mm")));
     (!is_code).then(|| Reading::Value(json!({ "value": to_json(sign * value), "type": "value" })))
 }
 

@@ -16,6 +16,7 @@ static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 const IDIOMS: &str = "一下|一下子|一点|一点点|一点儿|一些|一起|一样|一直|一定|一般|一切|一边|一面|一块儿|一道|一路|一头|一口气|一阵|一番|\
     一度|一时|一会|一会儿|一共|一旦|一再|一向|一生|一身|一手|一把手|一番|一一|十分|十足|千万|万一|万分|百般|三角|三毛|半天|\
     三天两头|三三两两|七七八八|三十六计|一五一十|一两|二手|一流|一半天|一分|一刻|一带|一味|一心|一律|一致|一同|一齐|一大早|一早";
+const PAID_IN_MONEY: &str = "话费|红包|零钱|押金|运费|车费|邮费|现金|小费|定金|优惠券|代金券";
 /// A dictionary word may begin with one of these and still end in a true number or time.
 const HARMLESS_PREFIXES: &str = "每这那到至从在于是约近共各满等前后头另有打";
 
@@ -63,17 +64,21 @@ impl<'a> Words<'a> {
         let next_is_noun = || self.at(span.end).is_some_and(|next| next.tag.starts_with('n'));
         let is_numeric_word = matches!(last.tag, "m" | "q" | "mq" | "t");
         match dimension {
-            // 两块蛋糕 is cake, and 一块去 is together.
+            // 两块蛋糕 is cake, and 一块去 is together; 50块 of anything is more often its price.
             Dimension::AmountOfMoney if found.ends_with('块') => {
+                let is_price = span.len() > 2 && !found.starts_with('十')
+                    || self.at(span.end).is_some_and(|next| is_one_of(PAID_IN_MONEY, next.word));
                 after.is_empty()
-                    && !next_is_noun()
+                    && (is_price || !next_is_noun())
                     && (found != "一块" || self.at(span.end).is_none_or(|next| next.tag != "v"))
             }
             Dimension::Number | Dimension::Ordinal if after.is_empty() => {
                 span.len() > 1 || !self.ends_a_name(span)
             }
             Dimension::Number | Dimension::Ordinal => {
-                let counts = is_one_of(MEASURE_WORDS, after)
+                let after = after.strip_prefix('多').filter(|_| span.len() > 1).unwrap_or(after);
+                let counts = after.is_empty()
+                    || is_one_of(MEASURE_WORDS, after)
                     || ((is_numeric_word || found == "两")
                         && MEASURE_WORDS.split('|').any(|measure| after.starts_with(measure)));
                 counts && (found != "零" || after == "个")

@@ -73,6 +73,16 @@ impl Ticket {
         }
         let output = child.wait_with_output().await.map_err(failed)?;
         let said = String::from_utf8_lossy(&output.stderr);
+        let notes: Vec<_> = said.lines().filter_map(|line| line.strip_prefix("note: ")).collect();
+        if !notes.is_empty() {
+            // Notes quote users' examples, so only their places reach the log.
+            let places: Vec<_> = notes.iter().take(20).filter_map(|note| note.split(": ").next()).collect();
+            tracing::warn!(
+                count = notes.len(),
+                ?places,
+                "training has notes; `mingbai data validate` lists them"
+            );
+        }
         let problem = said.lines().rev().find_map(|line| line.strip_prefix("error: ")).map(str::to_owned);
         match (output.status.code(), problem) {
             (Some(0), _) => Ok(output.stdout),

@@ -9,3 +9,13 @@ pub fn release_freed() {
         libc::malloc_trim(0);
     }
 }
+
+/// Where huge pages are on for every process, each small buffer can pin 2 MB.
+pub fn refuse_huge_pages() {
+    #[cfg(target_os = "linux")]
+    #[expect(unsafe_code)]
+    // SAFETY: this call takes numbers alone, and only changes how later pages are backed.
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_u64, 0_u64, 0_u64, 0_u64);
+    }
+}

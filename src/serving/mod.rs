@@ -1,7 +1,7 @@
 //! What a server does apart from HTTP: holding models, batching messages, and training beside them.
 
 pub mod jobs;
-mod memory;
+pub mod memory;
 mod metrics;
 mod models;
 pub mod remote;

@@ -1,12 +1,12 @@
 //! Gets the default model from elsewhere: Rasa's model server protocol, or S3-compatible storage.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 use object_store::aws::{AmazonS3, AmazonS3Builder};
 use object_store::{GetOptions, ObjectStore};
-use regex::{Captures, Regex};
+
 use reqwest::header::{ETAG, IF_NONE_MATCH};
 use reqwest::{Client, RequestBuilder, StatusCode};
 
@@ -43,18 +43,6 @@ fn failure(problem: impl std::fmt::Display) -> Error {
     Error::download("the model", problem)
 }
 
-/// A value of `endpoints.yml`, in which `${NAME}` stands for an environment variable.
-fn expand(node: &Node) -> Result<String> {
-    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
-    let text = node.text("this value")?;
-    match VARIABLE.captures_iter(text).find(|found| std::env::var(&found[1]).is_err()) {
-        Some(unset) => Err(node.origin.error(format!("the environment variable {} is not set", &unset[1]))),
-        None => Ok(VARIABLE
-            .replace_all(text, |found: &Captures| std::env::var(&found[1]).unwrap_or_default())
-            .into_owned()),
-    }
-}
-
 impl RemoteModel {
     /// The model server under `models:` in an `endpoints.yml`, if there is one.
     pub fn from_endpoints(path: &Path) -> Result<Option<Self>> {
@@ -62,12 +50,12 @@ impl RemoteModel {
         let Some(models) = documents.iter().find_map(|document| document.get("models")) else {
             return Ok(None);
         };
-        let value = |node: &Node, key| node.get(key).map(expand).transpose();
+        let value = |node: &Node, key| node.get(key).map(Node::expanded).transpose();
         let pairs = |key| {
             let fields = models.get(key).map_or(Ok(&[][..]), |map| map.fields(key))?;
             fields
                 .iter()
-                .map(|field| Ok((field.key.clone(), expand(&field.value)?)))
+                .map(|field| Ok((field.key.clone(), field.value.expanded()?)))
                 .collect::<Result<Vec<_>>>()
         };
         let url = value(models, "url")?.ok_or_else(|| models.origin.error("`models` needs a `url`"))?;
@@ -98,8 +86,11 @@ impl RemoteModel {
             None => Some(USUAL_INTERVAL),
             Some(node) if node.is_null() => None,
             Some(node) => {
-                let seconds =
-                    expand(node)?.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+                let seconds = node
+                    .expanded()?
+                    .parse()
+                    .ok()
+                    .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
                 Some(seconds.ok_or_else(|| {
                     node.origin.error("`wait_time_between_pulls` must be a number of seconds, or null")
                 })?)

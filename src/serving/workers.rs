@@ -14,6 +14,8 @@ use crate::error::{Error, Result};
 
 /// A batch stops growing at this many characters: more would add waiting and no throughput.
 pub const BATCH_CHARS: usize = 256;
+/// A worker that has waited this long gives back the buffers of its last batches.
+const IDLE: Duration = Duration::from_secs(1);
 const MOST_WAITING: usize = 50_000;
 
 /// The wait for a worker is past its limit.
@@ -86,8 +88,15 @@ impl Workers {
 }
 
 impl Worker {
+    fn next_job(&self) -> Option<Job> {
+        self.queue.recv_timeout(IDLE).ok().or_else(|| {
+            super::memory::release_freed();
+            self.queue.recv().ok()
+        })
+    }
+
     fn run(self) {
-        while let Ok(first) = self.queue.recv() {
+        while let Some(first) = self.next_job() {
             // The other workers are left their share.
             let mut waiting =
                 std::iter::once(first).chain(self.queue.try_iter().take(self.queue.len() / self.count));

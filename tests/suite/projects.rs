@@ -97,3 +97,35 @@ fn idle_and_unknown_options_are_reported_and_an_early_extractor_waits() {
     ];
     assert_says(&Bot::new(pipeline, SMALL_DATA).run("train"), &expected);
 }
+
+#[test]
+fn a_project_may_import_bots_name_variables_and_keep_other_files_among_its_data() {
+    let config = "language: zh\nimports: [sub]\npipeline:\n- name: JiebaTokenizer\n  dictionary_path: ${WORDS}\n- name: KeywordIntentClassifier\n";
+    let bot = Bot::empty()
+        .with("config.yml", "policies:\n- name: KerasPolicy\n")
+        .with("nlu_config.yml", config)
+        .with("words.txt", "魔都\n")
+        .with("data/nlu.md", "## intent:bye\n- 再见\n- 拜拜\n")
+        .with("data/cities.yml", "- 北京\n- 上海\n")
+        .with("data/README.md", b"\xC4\xE3\xBA\xC3")
+        .with("sub/data/nlu.md", "## intent:greet\n- 你好\n- 您好\n");
+    assert_says(&bot.fail("train"), &["WORDS is not set"]);
+    let output = bot.command("train").env("WORDS", "words.txt").output().unwrap();
+    let expected = [
+        "nlu_config.yml is used",
+        "cities.yml:1: not read",
+        "README.md:1: not read",
+        "4 examples, 2 intents",
+    ];
+    assert_says(&crate::common::said(&output), &expected);
+}
+
+#[test]
+fn a_grammars_testing_examples_are_what_is_tested_and_are_kept_in_a_conversion() {
+    let grammar =
+        "%[a]('training': '3', 'testing': '1')\n    一\n    二\n    三\n    四\n%[b]\n    好\n    行\n";
+    let bot = Bot::new(LIGHT, "").with("data/a.chatito", grammar).trained();
+    bot.run("test");
+    assert_eq!(bot.json("results/summary.json")["examples"], 1);
+    assert_says(&bot.run("data convert nlu"), &["6 examples", "converted_data/nlu_converted.yml"]);
+}

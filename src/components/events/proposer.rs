@@ -55,6 +55,9 @@ impl Task for Lesson<'_> {
     }
 }
 
+/// The most units in a candidate. The cost of a marked run grows with the square of this.
+const LONGEST: usize = 60;
+
 pub struct Candidate {
     pub positions: Range<usize>,
     /// For each label, the least marginal of the tags that spell this span with it.
@@ -76,7 +79,8 @@ pub fn candidates(tags: TagSet, marginals: &[f32]) -> Vec<Candidate> {
         (0..tags.labels).map(chance).collect_vec()
     };
     let runs = (0..rows.len()).flat_map(|start| {
-        let marked = rows[start..].iter().take_while(|row| 1.0 - row[TagSet::OUTSIDE] >= LEAST).count();
+        let marked =
+            rows[start..].iter().take(LONGEST).take_while(|row| 1.0 - row[TagSet::OUTSIDE] >= LEAST).count();
         (start + 1..=start + marked).map(move |end| start..end)
     });
     let all = runs.map(|positions| Candidate { chances: chances(&positions), positions });

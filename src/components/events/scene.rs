@@ -66,7 +66,15 @@ impl<'a> Scene<'a> {
             positions: units::under(self.units, mark.span),
             label: labels.partition_point(|known| **known < *mark.entity),
         };
+        let scene =
+            self.units.first().zip(self.units.last()).map(|(first, last)| first.span.start..=last.span.end);
+        let is_whole = |mark: &&Annotation| {
+            scene
+                .as_ref()
+                .is_some_and(|scene| scene.contains(&mark.span.start) && scene.contains(&mark.span.end))
+        };
         let chunks = marks
+            .filter(is_whole)
             .map(chunk)
             .filter(|chunk| !chunk.positions.is_empty())
             .unique_by(|chunk| chunk.positions.clone())

@@ -47,9 +47,8 @@ impl<'a> Pair<'a> {
         ends.iter().all(|end| !end.is_empty()).then_some(Self { doc, units, ends, names, own_class: None })
     }
 
-    /// The same for either order of the names.
     fn identity(&self) -> Key {
-        self.names[0].min(self.names[1]).and(self.names[0].max(self.names[1]))
+        self.names[0].and(self.names[1])
     }
 
     /// What the unit at `at` says by its place, and at the first unit what the two names say.
@@ -91,16 +90,18 @@ struct KnownPairs(FxHashMap<Key, BTreeMap<usize, usize>>);
 
 impl KnownPairs {
     fn facts(&self, pair: &Pair) -> Vec<Key> {
-        let counts = self.0.get(&pair.identity()).into_iter().flatten();
-        let others =
-            counts.map(|(&class, &count)| (count - usize::from(pair.own_class == Some(class)), class));
-        // Where the others disagree, the missing count would give the example's own class away.
-        match others.filter(|&(count, _)| count > 0).exactly_one() {
-            Ok((_, class)) => {
-                (0..KNOWN_WEIGHT).map(|copy| Key::of("known").with(class as u64).with(copy)).collect()
-            }
-            Err(_) => Vec::new(),
-        }
+        let said = |kind, names: Key, own_class: Option<usize>| {
+            let counts = self.0.get(&names).into_iter().flatten();
+            let others =
+                counts.map(|(&class, &count)| (count - usize::from(own_class == Some(class)), class));
+            // Where the others disagree, the missing count would give the example's own class away.
+            let (_, class) = others.filter(|&(count, _)| count > 0).exactly_one().ok()?;
+            Some((0..KNOWN_WEIGHT).map(move |copy| Key::of(kind).with(class as u64).with(copy)))
+        };
+        // What the other order says has keys of its own: a child's parent is not the parent's parent.
+        let [head, tail] = pair.names;
+        let reversed = || said("reversed", tail.and(head), None).filter(|_| head != tail);
+        said("known", pair.identity(), pair.own_class).or_else(reversed).into_iter().flatten().collect()
     }
 }
 

@@ -85,7 +85,10 @@ impl Familiarity {
         let mut fitted =
             Self { seen: counts.keys().copied().collect(), exemplars: exemplars.collect(), middle: 0.0 };
 
-        let evidence = held_out.iter().map(|HeldOut { example, scores }| {
+        // A label's only example is as strange, once held out, as the messages that should fall back.
+        let sizes = gold.iter().counts();
+        let fair = held_out.iter().filter(|case| sizes[&gold[case.example]] > 1 || sizes.len() == gold.len());
+        let evidence = fair.map(|HeldOut { example, scores }| {
             fitted.evidence(&points[*example], scores, |key| counts[key] > 1, Some(*example))
         });
         let evidence = evidence.sorted_by(f32::total_cmp).collect_vec();

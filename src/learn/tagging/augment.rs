@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use itertools::Itertools;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
 use crate::data::{Annotation, Example, TrainingData};
@@ -39,11 +39,14 @@ pub fn variants(data: &TrainingData, folding: Folding, seed: u64) -> Vec<Variant
         listed.iter().map(|(&name, values)| (name, values.iter().map(String::as_str).collect())).collect();
 
     let mut random = Random::seed_from_u64(seed);
-    let sources =
+    let mut sources =
         data.examples.iter().enumerate().filter(|(_, example)| !example.entities.is_empty()).collect_vec();
+    if sources.len() > BUDGET {
+        sources.shuffle(&mut random);
+    }
     let mut variants = Vec::new();
     let rounds = std::iter::repeat_n(&sources, MOST_OF_ONE).flatten();
-    for &(of, example) in rounds.step_by((sources.len() / BUDGET).max(1)).take(BUDGET) {
+    for &(of, example) in rounds.take(BUDGET) {
         let (text, entities) = rewrite(example, |annotation| {
             let pool = listed.get(&*annotation.entity).filter(|_| random.random_bool(LISTED));
             let pool = pool.unwrap_or(&annotated[&(example.base_intent(), &*annotation.entity)]);

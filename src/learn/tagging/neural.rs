@@ -99,8 +99,9 @@ impl Task for Lesson<'_> {
             let Sample { doc, tagged } = variant.unwrap_or(&samples[0]);
             self.stored.lexicon.write(&mut batch, doc, &tagged.units, Some(random));
             let told = batch.sequence(INTENT, self.stored.intents.len().max(1));
-            if let Some(intent) = *intent {
-                told[intent] = 1.0;
+            // Serving always tells some intent, so an example without one stands for all of them.
+            if !self.stored.intents.is_empty() {
+                told[intent.unwrap_or_else(|| random.random_range(0..self.stored.intents.len()))] = 1.0;
             }
             intents.push(*intent);
             tags.extend_from_slice(&tagged.tags);

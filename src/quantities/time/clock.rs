@@ -147,7 +147,12 @@ fn clock(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
     let said = hour_alone.since(start);
     let is_doubtful =
         said == "一点" || (said.ends_with('时') && !said.starts_with(|c: char| c.is_ascii_digit()));
-    let is_count = cursor.sees("点|儿|建议|意见|要求|原因|理由|看法|想法|内容|问题|水|式|积分");
+    let mut decimals = *cursor;
+    let is_decimal =
+        decimals.char(number::digit).is_some() && decimals.sees("公斤|公里|米|斤|升|吨|克|度|倍|折|万|亿|元");
+    let is_count = is_decimal
+        || cursor.sees("点|儿")
+        || (!has_context && cursor.sees("建议|意见|要求|原因|理由|看法|想法|内容|问题|水|式|积分"));
     (!is_count && (is_plainly_time || !is_doubtful)).then(|| at(0, Grain::Hour))
 }
 

@@ -205,6 +205,11 @@ fn in_figures(cursor: &mut Cursor) -> Option<Dates> {
     ))
 }
 
+/// The (周四) of 明天(周四).
+pub fn weekday_in_brackets(cursor: &mut Cursor) -> Option<()> {
+    cursor.word("(").and_then(|()| named_weekday(cursor)).and_then(|_| cursor.word(")"))
+}
+
 fn named_weekday(cursor: &mut Cursor) -> Option<Choice> {
     cursor.word(CYCLES[0].0).and_then(|()| in_week(cursor))
 }
@@ -221,8 +226,13 @@ fn in_week(cursor: &mut Cursor) -> Option<Choice> {
             number::digit(c).filter(|day| (1..=7).contains(day) && c != '两')
         }
     })?;
-    // 下周天气 is next week's weather, and 下周三个人 may be three people.
-    cursor.not("气|起|定|直|次")?;
+    // 下周天气 is next week's weather, and 下周一起 is "together next week", unless 从 began it.
+    let is_word = match cursor.previous() {
+        Some('天') => cursor.sees("气"),
+        Some('一') => cursor.sees("起|定|直") && !cursor.sees("起飞|直飞|直达") && !cursor.has_passed('从'),
+        _ => false,
+    };
+    (!is_word && !cursor.sees("次")).then_some(())?;
     Some(Choice::day(move |monday| Grain::Day.add(monday, i64::from(day) - 1)))
 }
 
@@ -240,10 +250,12 @@ fn in_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
 
 fn day_of_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
     cursor.not("两")?;
+    // 中山路5号 is an address, and 第3号 a rank.
+    (!cursor.previous().is_some_and(|c| "路街巷弄第".contains(c))).then_some(())?;
     let day = i8::try_from(number::small(cursor)?).ok()?;
     let is_marked = unit_or_range(cursor, "号|日").is_some();
     cursor.not(
-        "线|楼|门|口|桌|床|房|窗|馆|院|厅|车厢|站台|柜|位|机|电池|选手|球|包厢|包间|航站楼|登机口|出口|座|游",
+        "线|楼|门|口|桌|床|房|窗|馆|院|厅|车厢|站台|柜|位|机|电池|选手|球|包厢|包间|航站楼|登机口|出口|座|游|套餐|店",
     )?;
     let is_bare_day =
         may_be_bare && !number::counts_something(*cursor) && !cursor.sees("点|起|定|下|直|共|百|千|万|.|%");

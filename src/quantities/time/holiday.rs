@@ -96,6 +96,8 @@ impl Rule {
 pub fn named(cursor: &mut Cursor) -> Option<Choice> {
     let rule = cursor.pick(&HOLIDAYS).or_else(|| cursor.pick(&BY_WEEKDAY))?;
     (cursor.peek().and_then(number::digit).is_none() || cursor.previous() == Some('节')).then_some(())?;
+    // The 五一 of 三块五一斤.
+    (cursor.previous() != Some('一') || !cursor.sees("斤|个|件|份|瓶|张|杯|包|盒")).then_some(())?;
     cursor.skip("那天|当天");
     Some(Choice::day(move |start| rule.day(start)))
 }

@@ -52,7 +52,8 @@ fn when(cursor: &mut Cursor, now: &Zoned, continues_range: bool) -> Option<When>
     let time = cursor.attempt(|cursor| {
         dates.as_ref().is_none_or(|dates| dates.are_days).then_some(())?;
         if dates.is_some() {
-            cursor.skip("的");
+            cursor.attempt(date::weekday_in_brackets);
+            cursor.skip("的|,");
         }
         clock::time_of_day(cursor, continues_range || dates.is_some())
     });
@@ -60,6 +61,12 @@ fn when(cursor: &mut Cursor, now: &Zoned, continues_range: bool) -> Option<When>
 }
 
 impl When {
+    /// The latest of these days that has begun by `now`.
+    fn last_begun(&self, now: DateTime) -> Option<Period> {
+        let dates = self.dates.as_ref().filter(|dates| self.time.is_none() && !dates.is_weekday)?;
+        dates.around(now).take_while(|period| period.start <= now).last()
+    }
+
     /// The first such time that is not over at `from`; or, if it names a past day, that day's.
     fn resolve(&self, from: DateTime) -> Option<Period> {
         let every_day = Dates::every(Grain::Day);
@@ -86,32 +93,35 @@ pub fn read(cursor: &mut Cursor, now: &Zoned) -> Option<Reading> {
         period.and_then(|period| period.to_json(now.time_zone())).map_or(Reading::Impossible, Reading::Value)
     };
     let says_from = cursor.skip("从|由");
-    let start = match cursor.attempt(|cursor| relative::period(cursor, now)) {
-        Some(period) => period,
-        None => match when(cursor, now, false)?.resolve(now.datetime()) {
-            Some(period) => period,
-            None => return Some(Reading::Impossible),
-        },
+    let (start, begun) = match cursor.attempt(|cursor| relative::period(cursor, now)) {
+        Some(period) => (period, None),
+        None => {
+            let when = when(cursor, now, false)?;
+            let Some(period) = when.resolve(now.datetime()) else { return Some(Reading::Impossible) };
+            (period, when.last_begun(now.datetime()))
+        }
     };
     let range = cursor.attempt(|cursor| {
         cursor.word(RANGE_WORDS)?;
-        let end = when(cursor, now, true)?.resolve(start.start);
+        let end = when(cursor, now, true)?;
         cursor.skip("之间|为止");
-        end.is_none_or(|end| end.end > start.start).then(|| end.map(|end| start.through(end)))
+        // Said on the 10th, 8号到12号 is the range that is under way.
+        let under_way = begun.and_then(|begun| Some(begun.through(end.resolve(begun.start)?)));
+        let under_way = under_way.filter(|range| now.datetime() < range.end && range.end <= start.start);
+        let end = end.resolve(start.start);
+        under_way.map(Some).or_else(|| {
+            end.is_none_or(|end| end.end > start.start).then(|| end.map(|end| start.through(end)))
+        })
     });
     if let Some(range) = range {
         return Some(reading(range));
     }
-    // A lone 前 or 后 is more likely the start of the next word, unless a clock time is before it.
-    let (before, after) = if start.grain <= Grain::Hour {
-        ("之前|以前|前", "之后|以后|后")
-    } else {
-        ("之前|以前", "之后|以后")
-    };
+    // After a day, a lone 后 is more likely the start of the next word.
+    let after = if start.grain <= Grain::Hour { "之后|以后|后" } else { "之后|以后" };
     let open = cursor.attempt(|cursor| {
-        cursor
-            .pick(&[(before, start.before()), (after, start.onward())])
-            .filter(|_| !cursor.sees("天|往|台|面"))
+        cursor.not("前天|前往|前台|前面|前去|前来|前排|前夕|前后|前门|前三|前十|前端|前任|后天|后台|后面")?;
+        cursor.pick(&[("之前|以前|前", start.before()), (after, start.onward())])
     });
+
     (!says_from).then(|| reading(Some(open.unwrap_or(start))))
 }

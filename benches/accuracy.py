@@ -37,11 +37,17 @@ def intents(bench: Bench) -> None:
     by_intent = defaultdict(list)
     for example in examples(files("smp2019")[0]):
         by_intent[example["intent"]].append(example)
-    ten_each = bench.write_examples("ten.json", (example for group in by_intent.values() for example in group[:10]))
+    ten_each = bench.write_examples(
+        "ten.json", (example for group in by_intent.values() for example in group[:10])
+    )
     caught(bench, measure(bench, "smp2019, ten examples an intent", DEFAULT, ten_each, files("smp2019")[1]))
     largest = sorted(by_intent, key=lambda intent: -len(by_intent[intent]))[:10]
-    small = bench.write_examples("small.json", (example for intent in largest for example in by_intent[intent][:15]))
-    own = bench.write_examples("own.json", (e for e in examples(files("smp2019")[1]) if e["intent"] in largest))
+    small = bench.write_examples(
+        "small.json", (example for intent in largest for example in by_intent[intent][:15])
+    )
+    own = bench.write_examples(
+        "own.json", (e for e in examples(files("smp2019")[1]) if e["intent"] in largest)
+    )
     caught(bench, measure(bench, "smp2019, ten intents of 15 examples", DEFAULT, small, own))
 
 
@@ -50,7 +56,13 @@ def taggers(bench: Bench) -> None:
     for earlier in (WITH_BERT, WITH_BERT[:1]):
         for kind in ("bilstm", "idcnn"):
             config = bench.config(*earlier, {"name": "BilstmCRFEntityExtractor", "model_type": kind})
-            measure(bench, f"resume-ner, {kind} after {earlier[-1]}", config, folder / "train.json", folder / "test.json")
+            measure(
+                bench,
+                f"resume-ner, {kind} after {earlier[-1]}",
+                config,
+                folder / "train.json",
+                folder / "test.json",
+            )
 
 
 def rows(file: Path) -> list[list[str]]:
@@ -60,11 +72,15 @@ def rows(file: Path) -> list[list[str]]:
 def relations(bench: Bench) -> None:
     train, test = (bench.data / "people-relations-10k" / name for name in ("train.txt", "test.txt"))
     known = {frozenset(row[:2]) for row in rows(train)}
-    strangers = bench.write("new.txt", "\n".join("\t".join(row) for row in rows(test) if frozenset(row[:2]) not in known))
+    strangers = bench.write(
+        "new.txt", "\n".join("\t".join(row) for row in rows(test) if frozenset(row[:2]) not in known)
+    )
     bags = defaultdict(list)
     for head, tail, relation, sentence in rows(test):
         bags[head, tail, relation].append(sentence)
-    bags_of_several = {key: sentences for key, sentences in bags.items() if len(sentences) > 1 and key[2] != "unknown"}
+    bags_of_several = {
+        key: sentences for key, sentences in bags.items() if len(sentences) > 1 and key[2] != "unknown"
+    }
 
     variants: list[Json] = [{}, {"character_attention": False}, {"sentence_attention": False}]
     for options in variants:
@@ -77,7 +93,11 @@ def relations(bench: Bench) -> None:
                 bag = {"head": head, "tail": tail, "sentences": sentences, "threshold": 0}
                 right += server.call("POST /model/relations", bag)[1]["relations"][0]["relation"] == relation
             show("  bags", {"count": len(bags_of_several), "accuracy": 100 * right / len(bags_of_several)})
-            bodies = [{"text": row[3], "pairs": [{"head": row[0], "tail": row[1]}]} for row in rows(test) if 48 <= len(row[3]) <= 52]
+            bodies = [
+                {"text": row[3], "pairs": [{"head": row[0], "tail": row[1]}]}
+                for row in rows(test)
+                if 48 <= len(row[3]) <= 52
+            ]
             show("  50 characters", bench.load(server, bodies, 1, 3))
 
 
@@ -100,14 +120,25 @@ def events(bench: Bench) -> None:
         for item in sentences(file):
             marks = [(event["trigger"], event["type"]) for event in item["events"]]
             if of_arguments:
-                marks = [(mark, f"{event['type']}.{mark['role']}") for event in item["events"] for mark in event["arguments"]]
-            entities = [{"start": mark["start"], "end": mark["end"], "entity": label} for mark, label in marks]
+                marks = [
+                    (mark, f"{event['type']}.{mark['role']}")
+                    for event in item["events"]
+                    for mark in event["arguments"]
+                ]
+            entities = [
+                {"start": mark["start"], "end": mark["end"], "entity": label} for mark, label in marks
+            ]
             items.append({"text": item["text"], "entities": entities})
         return bench.write_examples(f"{file.stem}.json", items)
 
     for label, of_arguments in (("triggers", False), ("arguments", True)):
         files = (as_entities(file, of_arguments) for file in (train, test))
-        measure(bench, f"cec-events, a CRF's {label}", bench.config("JiebaTokenizer", "CRFEntityExtractor"), *files)
+        measure(
+            bench,
+            f"cec-events, a CRF's {label}",
+            bench.config("JiebaTokenizer", "CRFEntityExtractor"),
+            *files,
+        )
 
 
 def quantities(bench: Bench) -> None:
@@ -120,8 +151,17 @@ def quantities(bench: Bench) -> None:
                 for example in examples(bench.data / name / f"{part}.json"):
                     for gold in example["entities"]:
                         if "date" in gold["entity"].lower() or "time" in gold["entity"].lower():
-                            found = (e for e in server.parse(example["text"])["entities"] if e["entity"] in ("time", "duration"))
+                            found = (
+                                e
+                                for e in server.parse(example["text"])["entities"]
+                                if e["entity"] in ("time", "duration")
+                            )
                             total += 1
-                            if not any(e["start"] <= gold["start"] and gold["end"] <= e["end"] for e in found):
+                            if not any(
+                                e["start"] <= gold["start"] and gold["end"] <= e["end"] for e in found
+                            ):
                                 missed.append(gold["value"])
-                show(f"{name} {part}", {"annotated": total, "resolved": total - len(missed), "missed": sorted(set(missed))})
+                show(
+                    f"{name} {part}",
+                    {"annotated": total, "resolved": total - len(missed), "missed": sorted(set(missed))},
+                )

@@ -21,7 +21,9 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", RASA_TELEMETRY_ENABLED="false", TF_
 
 
 def show(label: str, figures: Json) -> None:
-    cells = (f"{name}={round(value, 3) if isinstance(value, float) else value}" for name, value in figures.items())
+    cells = (
+        f"{name}={round(value, 3) if isinstance(value, float) else value}" for name, value in figures.items()
+    )
     print(f"{label}: {' '.join(cells)}", flush=True)
 
 
@@ -74,7 +76,9 @@ class Bench:
         """The seconds and the peak memory of one command."""
         started, log = time.perf_counter(), self.scratch / "log"
         with log.open("wb") as errors:
-            child = subprocess.Popen([MINGBAI, *arguments], cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=errors)
+            child = subprocess.Popen(
+                [MINGBAI, *arguments], cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=errors
+            )
             _, status, usage = os.wait4(child.pid, 0)
         if status:
             raise RuntimeError(log.read_text())
@@ -91,11 +95,22 @@ class Bench:
         return summary
 
     @contextmanager
-    def serve(self, *arguments: str | Path, program: str = MINGBAI, cwd: Path | None = None) -> Iterator[Server]:
+    def serve(
+        self, *arguments: str | Path, program: str = MINGBAI, cwd: Path | None = None
+    ) -> Iterator[Server]:
         """Starts a server on loopback, and waits for its first parse."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        command: list[str | Path] = [program, "run", "--enable-api", "-i", "127.0.0.1", "-p", str(port), *arguments]
+        command: list[str | Path] = [
+            program,
+            "run",
+            "--enable-api",
+            "-i",
+            "127.0.0.1",
+            "-p",
+            str(port),
+            *arguments,
+        ]
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=cwd or self.scratch, stderr=subprocess.DEVNULL)
         server = Server(process, port)
@@ -113,7 +128,14 @@ class Bench:
             process.terminate()
             process.wait()
 
-    def load(self, server: Server, bodies: Sequence[Json], connections: int, seconds: int, path: str = "/model/parse") -> Json:
+    def load(
+        self,
+        server: Server,
+        bodies: Sequence[Json],
+        connections: int,
+        seconds: int,
+        path: str = "/model/parse",
+    ) -> Json:
         """Sends `bodies` round and round with wrk."""
         lines = self.write("bodies.jsonl", "\n".join(json.dumps(body, ensure_ascii=False) for body in bodies))
         command: list[str | Path] = ["wrk", "-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=60s"]

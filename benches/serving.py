@@ -1,5 +1,6 @@
 """Throughput, latency and memory: beside Rasa, and under stress."""
 
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import rasa_peer
@@ -46,7 +47,10 @@ def under_stress(bench: Bench) -> None:
         load = pool.submit(bench.load, server, messages(bench), 32, 12)
         changed = sum(server.parse(reply["text"]) != reply for reply in alone)
         show("under load", {"changed_answers": changed} | load.result())
-        show("900 connections", bench.load(server, messages(bench), 900, 10) | {"peak_mb": server.megabytes("VmHWM")})
+        show(
+            "900 connections",
+            bench.load(server, messages(bench), 900, 10) | {"peak_mb": server.megabytes("VmHWM")},
+        )
 
         resident, failed, swaps = [], 0, 0
         while swaps < 100:
@@ -58,9 +62,18 @@ def under_stress(bench: Bench) -> None:
             resident.append(server.megabytes())
         show("swaps under load", {"swaps": swaps, "failed": failed, "resident_mb_every_10_s": resident})
 
-    for bot in range(50):
-        # Each bot has its own examples, and shares the encoder and the dictionary.
-        bench.train(DEFAULT, bench.write_examples("bot.json", examples(data)[bot * 38 :][:150]), f"many/{bot}")
+    # Five trainings, ten copies of each. A server shares the encoder and the dictionary, and nothing else.
+    for first in range(5):
+        bot, _ = bench.train(
+            DEFAULT, bench.write_examples("bot.json", examples(data)[first::13][:150]), f"many/{first}"
+        )
+        for copy in range(first + 5, 50, 5):
+            shutil.copy(bot, bot.with_name(f"{copy}.tar.gz"))
     with bench.serve("-m", "models/many", "--models", "models/many") as server:
-        answered = sum(server.call(f"POST /models/{bot}/model/parse", {"text": "你好"})[0] == 200 for bot in range(50))
-        show("50 bots", {"answered": answered, "resident_mb": server.megabytes(), "start_seconds": server.start_seconds})
+        answered = sum(
+            server.call(f"POST /models/{bot}/model/parse", {"text": "你好"})[0] == 200 for bot in range(50)
+        )
+        show(
+            "50 bots",
+            {"answered": answered, "resident_mb": server.megabytes(), "start_seconds": server.start_seconds},
+        )

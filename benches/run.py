@@ -13,8 +13,9 @@ from pathlib import Path
 
 import accuracy
 import scale
-import serving
 from harness import Bench
+
+import serving
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "intents": accuracy.intents,

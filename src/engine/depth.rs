@@ -29,6 +29,9 @@ const LOWEST_GATE: f32 = 0.9;
 /// What it then gets wrong is mostly what the full pipeline gets wrong too.
 const ERROR_SHARE: f32 = 0.4;
 
+/// The largest share that the twin answers. In cross-validation, more began to cost entities.
+const MOST_PASSED: f32 = 0.6;
+
 /// The probability that every learned part of a doc's answer is right.
 pub(super) fn certainty(doc: &Doc) -> f32 {
     let Some(intent) = doc.ranking.first().filter(|_| !doc.fell_back()) else { return 0.0 };
@@ -111,6 +114,7 @@ fn gate(mut outcomes: Vec<(f32, bool)>) -> Option<f32> {
         Some(*errors)
     });
     let sure = outcomes.iter().zip(errors).zip(1..).take_while(|((outcome, _), _)| outcome.0 >= LOWEST_GATE);
+    let sure = sure.take((MOST_PASSED * outcomes.len() as f32) as usize);
     let (_, passed) = sure.filter(|&((_, errors), passed)| errors <= allowed * passed as f32).last()?;
     (3 * passed >= outcomes.len()).then(|| outcomes[passed - 1].0)
 }
@@ -124,8 +128,9 @@ mod tests {
         let outcomes = |is_right: fn(u8) -> bool| {
             (0..100).map(|rank| (1.0 - f32::from(rank) / 1024.0, is_right(rank))).collect()
         };
-        // Half are wrong, so 20% of those let through may be: 12 of the first 62.
-        assert_eq!(gate(outcomes(|rank| rank < 50)), Some(1.0 - 61.0 / 1024.0));
+        // 60 are wrong, so 24% of those let through may be: 12 of the first 52.
+        assert_eq!(gate(outcomes(|rank| rank < 40)), Some(1.0 - 51.0 / 1024.0));
+        assert_eq!(gate(outcomes(|_| true)), Some(1.0 - 59.0 / 1024.0));
         assert_eq!(gate(outcomes(|rank| rank % 2 == 0)), None);
     }
 }

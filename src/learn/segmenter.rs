@@ -77,7 +77,15 @@ impl Segmenter {
     }
 
     pub fn new(Dictionary { main, user }: &Dictionary) -> Self {
-        let mut jieba = if main.is_empty() { Jieba::new() } else { Jieba::empty() };
+        let mut jieba = Jieba::empty();
+        if main.is_empty() {
+            if !user.is_empty() {
+                // An empty jieba would first build a read-only dictionary, and keep it beside the
+                // one that takes words. A frequency of 0 keeps this word out of every cut.
+                jieba.add_word(" ", Some(0), None);
+            }
+            jieba.load_default_dict();
+        }
         for word in main.iter().chain(user) {
             jieba.add_word(&word.text, word.frequency, word.tag.as_deref());
         }

@@ -10,12 +10,16 @@ pub fn release_freed() {
     }
 }
 
-/// Where huge pages are on for every process, each small buffer can pin 2 MB.
-pub fn refuse_huge_pages() {
-    #[cfg(target_os = "linux")]
-    #[expect(unsafe_code)]
-    // SAFETY: this call takes numbers alone, and only changes how later pages are backed.
+/// Keeps a busy server near the size of its models. Left alone, mimalloc holds each freed page for
+/// a second, and where huge pages are on for every process, each small buffer can pin 2 MB.
+#[expect(unsafe_code)]
+pub fn stay_lean() {
+    /// `mi_option_purge_delay` in mimalloc.h, which the crate does not name. In milliseconds.
+    const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
+    // SAFETY: both calls take numbers alone, and only change how later pages are backed.
     unsafe {
+        libmimalloc_sys::mi_option_set(PURGE_DELAY, 10);
+        #[cfg(target_os = "linux")]
         libc::prctl(libc::PR_SET_THP_DISABLE, 1_u64, 0_u64, 0_u64, 0_u64);
     }
 }

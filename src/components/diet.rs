@@ -1,7 +1,7 @@
 //! Intents and entities from one network. It takes DIET's place, and is not DIET's architecture.
 
 use crate::learn::intent::{Classifier, Reading};
-use crate::learn::network::{InputSize, usual_epochs};
+use crate::learn::network::{InputSize, Rare, usual_epochs};
 use crate::learn::tagging::Annotator;
 use crate::learn::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, Shape};
 use crate::learn::units::Spelling;
@@ -37,6 +37,8 @@ impl Default for DietClassifier {
 }
 
 const CLASSIFIER_FILE: &str = "classifier.bin";
+/// With this many examples, features that occur once take most of the memory and add no accuracy.
+const AMPLE: usize = 1000;
 
 impl DietClassifier {
     fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
@@ -47,6 +49,7 @@ impl DietClassifier {
             // Networks of different kinds make different mistakes.
             bodies: [BodyKind::Dilated, BodyKind::Bilstm].into_iter().cycle().take(self.ensemble.0).collect(),
             shape: Shape { input, lstm_dim: 96, dropout: 0.2 },
+            rare: if examples < AMPLE { Rare::Kept } else { Rare::Dropped },
             intents,
             schedule: Schedule::new(examples, passes, (examples / 16).clamp(8, 32)),
             seed: self.random_seed,

@@ -13,7 +13,7 @@ use crate::doc::Doc;
 use crate::error::{Error, Result};
 
 /// A batch stops growing at this many characters: more would add waiting and no throughput.
-pub const BATCH_CHARS: usize = 256;
+pub const BATCH_CHARS: usize = 192;
 /// A worker that has waited this long gives back the buffers of its last batches.
 const IDLE: Duration = Duration::from_secs(1);
 const MOST_WAITING: usize = 50_000;

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::imported::{ImportedFiles, ImportedTagger};
-use crate::learn::network::{InputSize, Pretrained, usual_epochs};
+use crate::learn::network::{InputSize, Pretrained, Rare, usual_epochs};
 use crate::learn::segmenter::{Dictionary, Segmenter, Word};
 use crate::learn::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, Shape};
 use crate::learn::tagging::{Annotator, NO_ENTITIES};
@@ -142,6 +142,7 @@ impl Component for BilstmCrfEntityExtractor {
             ),
             bodies: vec![self.model_type; self.ensemble.0],
             shape: Shape { input, lstm_dim: self.lstm_dim.0, dropout: 1.0 - self.dropout_keep.0 as f32 },
+            rare: Rare::Kept,
             intents,
             schedule: self.schedule(docs.len()),
             seed: self.random_seed,

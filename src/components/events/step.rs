@@ -12,7 +12,7 @@ use crate::archive::Folder;
 use crate::doc::{Labelled, Mark};
 use crate::error::Result;
 use crate::learn::network::{
-    DISTANCES, InputSize, Lexicon, Pretrained, export_mean, train_members, usual_epochs,
+    DISTANCES, InputSize, Lexicon, Pretrained, Rare, export_mean, train_members, usual_epochs,
 };
 use crate::learn::tagging::joint::{BodyKind, JointNetwork, Shape};
 use crate::learn::tagging::neural::INTENT;
@@ -69,6 +69,7 @@ impl Step {
         let lexicon = Lexicon::fit(
             scenes.iter().map(|labelled| labelled.scene.units),
             std::iter::empty(),
+            Rare::Kept,
             scenes[0].scene.doc,
             pretrained,
         );

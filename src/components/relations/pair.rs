@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::doc::Doc;
-use crate::learn::network::{Lexicon, Pretrained, distance, write_cue};
+use crate::learn::network::{Lexicon, Pretrained, Rare, distance, write_cue};
 use crate::learn::units::{self, Unit};
 use crate::nn::{Batch, Random};
 use crate::text::{Key, Span};
@@ -135,6 +135,7 @@ impl Inputs {
             lexicon: Lexicon::fit(
                 pairs.iter().map(|pair| &pair.units[..]),
                 std::iter::empty(),
+                Rare::Kept,
                 any_doc,
                 pretrained,
             ),

@@ -53,6 +53,13 @@ fn features(units: &[Unit], at: usize) -> impl Iterator<Item = Key> {
         .take(SLOTS)
 }
 
+/// What becomes of features that occur only once, which are about two in three.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rare {
+    Kept,
+    Dropped,
+}
+
 /// The features that a network has rows for.
 #[derive(Serialize, Deserialize)]
 pub struct Lexicon {
@@ -64,11 +71,12 @@ pub struct Lexicon {
 }
 
 impl Lexicon {
-    /// Takes every feature of `sequences`, and of `variants` the marks, which lookup tables may
+    /// Takes the features of `sequences`, and of `variants` the marks, which lookup tables may
     /// leave nowhere else. `any_doc` shows whether an encoder precedes.
     pub fn fit<'a>(
         sequences: impl Iterator<Item = &'a [Unit]>,
         variants: impl Iterator<Item = &'a [Unit]>,
+        rare: Rare,
         any_doc: &Doc,
         pretrained: Option<&Pretrained>,
     ) -> Self {
@@ -84,6 +92,7 @@ impl Lexicon {
             .for_each(|&mark| *counts.entry(mark).or_default() += 1);
         let commonest = counts
             .into_iter()
+            .filter(|&(_, count)| count > 1 || rare == Rare::Kept)
             .sorted_unstable_by_key(|&(key, count)| (std::cmp::Reverse(count), key))
             .take(MOST_FEATURES);
         Self {

@@ -13,7 +13,7 @@ use super::{Annotator, Tagged, augment};
 use crate::archive::Folder;
 use crate::doc::Doc;
 use crate::error::Result;
-use crate::learn::network::{Lexicon, train_members};
+use crate::learn::network::{Lexicon, Rare, train_members};
 use crate::learn::units::Unit;
 use crate::nn::{Batch, Chain, Export, Ops, Params, Random, Schedule, Tape, Task};
 use crate::onnx::{Graph, Session};
@@ -52,6 +52,7 @@ pub struct Recipe<'a> {
     /// One for each member of the ensemble.
     pub bodies: Vec<BodyKind>,
     pub shape: Shape<'a>,
+    pub rare: Rare,
     pub intents: Intents,
     pub schedule: Schedule,
     pub seed: u64,
@@ -130,7 +131,7 @@ impl Recipe<'_> {
         prepare: impl Fn(&mut [Doc]),
         folder: &mut Folder,
     ) -> Result<()> {
-        let Self { annotator, bodies, shape, intents: source, schedule, seed } = self;
+        let Self { annotator, bodies, shape, rare, intents: source, schedule, seed } = self;
         let data = training.data;
         let intents = data.intents().into_iter().filter(|_| source != Intents::Unknown).collect_vec();
         let variants = if annotator.tags.labels == 0 {
@@ -155,7 +156,7 @@ impl Recipe<'_> {
         let originals = families.iter().map(|family| &family.samples[0].tagged.units[..]);
         let marked =
             families.iter().flat_map(|family| &family.samples[1..]).map(|sample| &sample.tagged.units[..]);
-        let lexicon = Lexicon::fit(originals, marked, &docs[0], shape.input.pretrained);
+        let lexicon = Lexicon::fit(originals, marked, rare, &docs[0], shape.input.pretrained);
         let mut stored = Stored {
             annotator,
             lexicon,

@@ -139,8 +139,8 @@ impl Models {
                 ),
             });
         }
-        let model = self.engine.load(&archive)?;
-        drop(archive);
+        // The archive moves in, to be freed with the rest.
+        let model = super::memory::frugally(|| self.engine.load(&{ archive }))?;
         tracing::info!(model = name, file, id = model.id(), "loaded");
         self.set(
             name,

@@ -5,7 +5,7 @@ use std::ffi::c_long;
 /// `mi_option_purge_delay` in mimalloc.h, which the crate does not name.
 const PURGE_DELAY: libmimalloc_sys::mi_option_t = 15;
 /// Long enough for the next batch to reuse a buffer's pages; mimalloc's own default is a second.
-const SERVING_DELAY_MS: c_long = 10;
+const SERVING_DELAY_MS: c_long = 20;
 
 /// Runs `load`, which uses and frees several times the size of what it makes. Freed pages go back
 /// at once meanwhile, or what lasts would settle on them and keep them resident.
@@ -23,12 +23,13 @@ fn hold_freed_pages(milliseconds: c_long) {
     unsafe { libmimalloc_sys::mi_option_set(PURGE_DELAY, milliseconds) }
 }
 
+/// Both allocators would keep what is free: ours for Rust, and the C library's for ONNX Runtime.
 #[expect(unsafe_code)]
 pub fn release_freed() {
     // SAFETY: both calls take no pointer, touch only free memory, and may come from any thread.
     unsafe {
         libmimalloc_sys::mi_collect(true);
-        #[cfg(all(target_os = "linux", target_env = "gnu", not(feature = "replace-malloc")))]
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
         libc::malloc_trim(0);
     }
 }

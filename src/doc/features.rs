@@ -1,9 +1,11 @@
+use std::io;
 use std::sync::Arc;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use serde::{Deserialize, Serialize};
 
+use super::shelf::{Shelf, Shelved};
 use crate::text::{Key, Span};
 
 /// What featurizers leave for the stages that learn.
@@ -35,8 +37,14 @@ pub struct PatternMatch {
 #[derive(Clone, Debug)]
 pub struct CharVectors {
     width: usize,
-    pieces: Vec<f16>,
+    pieces: Pieces,
     piece_of_char: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Debug)]
+enum Pieces {
+    Held(Vec<f16>),
+    Shelved(Shelved),
 }
 
 impl CharVectors {
@@ -48,23 +56,67 @@ impl CharVectors {
         for (piece, span) in spans.iter().enumerate() {
             piece_of_char[span.range()].fill(Some(piece as u32));
         }
-        Self { width, pieces, piece_of_char }
+        Self { width, pieces: Pieces::Held(pieces), piece_of_char }
     }
 
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// Writes the mean of the pieces under `span`; zeros if the encoder skipped them all.
-    pub fn write(&self, span: Span, target: &mut [f32]) {
+    /// Moves the numbers out of memory.
+    pub(crate) fn shelve(&mut self, shelf: &Shelf) -> io::Result<()> {
+        if let Pieces::Held(pieces) = &self.pieces {
+            self.pieces = Pieces::Shelved(shelf.put(pieces)?);
+        }
+        Ok(())
+    }
+
+    /// Writes a row for each span: the mean of the pieces under it, or zeros if the encoder skipped them all.
+    pub fn write(&self, spans: impl IntoIterator<Item = Span>, rows: &mut [f32]) {
+        let pieces = match &self.pieces {
+            Pieces::Held(pieces) => pieces,
+            Pieces::Shelved(shelved) => &shelved.get(),
+        };
+        for (span, row) in spans.into_iter().zip(rows.chunks_mut(self.width)) {
+            self.write_mean(pieces, span, row);
+        }
+    }
+
+    fn write_mean(&self, pieces: &[f16], span: Span, target: &mut [f32]) {
         let mut under = self.piece_of_char[span.range()].iter().flatten().map(|&piece| piece as usize);
         let Some(first) = under.next() else { return target.fill(0.0) };
         let last = under.next_back().unwrap_or(first);
-        let mut rows = self.pieces[first * self.width..(last + 1) * self.width].chunks(self.width);
+        let mut rows = pieces[first * self.width..(last + 1) * self.width].chunks(self.width);
         rows.next().unwrap_or_default().convert_to_f32_slice(target);
         if last > first {
             rows.for_each(|row| crate::math::add_scaled(target, 1.0, &row.to_f32_vec()));
             crate::math::scale(target, 1.0 / (last - first + 1) as f32);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shelved_vectors_read_as_held_ones_do() {
+        let shelf = Shelf::new().unwrap();
+        let pieces = [Span::new(0, 1), Span::new(2, 3)];
+        let mut all =
+            [[1.0, 2.0, 3.0, 6.0], [0.0, -2.0, 4.0, 8.0]].map(|rows| CharVectors::new(&rows, 2, &pieces, 3));
+        let read = |vectors: &CharVectors| {
+            let mut rows = [f32::NAN; 6];
+            vectors.write([Span::new(2, 3), Span::new(1, 2), Span::new(0, 3)], &mut rows);
+            rows
+        };
+        let expected = [[3.0, 6.0, 0.0, 0.0, 2.0, 4.0], [4.0, 8.0, 0.0, 0.0, 2.0, 3.0]];
+        assert_eq!(all.each_ref().map(read), expected);
+        for vectors in &mut all {
+            vectors.shelve(&shelf).unwrap();
+            assert!(matches!(vectors.pieces, Pieces::Shelved(_)));
+            read(vectors);
+        }
+        assert_eq!(all.each_ref().map(read), expected);
     }
 }

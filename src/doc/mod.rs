@@ -8,6 +8,7 @@ mod event;
 mod features;
 mod intent;
 mod relation;
+mod shelf;
 
 pub use context::Context;
 pub use entity::{Entity, Labelled};
@@ -15,6 +16,7 @@ pub use event::{Event, Mark};
 pub use features::{CharVectors, Features, PatternKind, PatternMatch};
 pub use intent::{FALLBACK_INTENT, Intent, Selection, Verdict};
 pub use relation::{BagRelation, Judgement, RelationSet, closest_mentions};
+pub(crate) use shelf::Shelf;
 
 use crate::text::{Key, Span, Text};
 

@@ -17,7 +17,7 @@ fn encoded(encoder: &Encoder, texts: &[&str]) -> Vec<Doc> {
 
 fn char_vector(doc: &Doc, at: usize) -> Vec<f32> {
     let mut vector = vec![0.0; 768];
-    doc.features.char_vectors.as_ref().unwrap().write(Span::new(at, at + 1), &mut vector);
+    doc.features.char_vectors.as_ref().unwrap().write([Span::new(at, at + 1)], &mut vector);
     vector
 }
 

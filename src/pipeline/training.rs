@@ -1,4 +1,5 @@
 use std::cell::RefCell;
+use std::env::temp_dir;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -7,11 +8,14 @@ use rayon::prelude::*;
 use super::Pipeline;
 use crate::config::Entry;
 use crate::data::TrainingData;
-use crate::doc::Doc;
-use crate::error::{Error, Note, Origin, Result};
+use crate::doc::{Doc, Shelf};
+use crate::error::{AtPath, Error, Note, Origin, Result};
 use crate::progress;
 use crate::source::Locator;
 use crate::text::{Language, Text};
+
+/// The vectors of a corpus with more characters than this wait on the disk.
+const MOST_CHARS_IN_MEMORY: usize = 500_000;
 
 /// What a component may know as it trains.
 pub struct Training<'a> {
@@ -78,7 +82,14 @@ impl Training<'_> {
 
     fn process_from(&self, first: usize, docs: &mut [Doc]) -> Result<()> {
         let (earlier, bar) = (self.earlier, progress::bar("reading examples", docs.len()));
-        docs.par_chunks_mut(32)
-            .try_for_each(|docs| earlier.process_from(first, docs).map(|_| bar.inc(docs.len() as u64)))
+        let is_large = docs.iter().map(|doc| doc.text.len()).sum::<usize>() > MOST_CHARS_IN_MEMORY;
+        let shelf = is_large.then(Shelf::new).transpose().at(&temp_dir())?;
+        docs.par_chunks_mut(32).try_for_each(|docs| {
+            earlier.process_from(first, docs)?;
+            bar.inc(docs.len() as u64);
+            let Some(shelf) = &shelf else { return Ok(()) };
+            let mut vectors = docs.iter_mut().filter_map(|doc| doc.features.char_vectors.as_mut());
+            vectors.try_for_each(|vectors| vectors.shelve(shelf)).at(&temp_dir())
+        })
     }
 }

@@ -114,8 +114,7 @@ impl Lexicon {
         }
         batch.ids(PLACES, 1).iter_mut().zip(units).for_each(|(slot, unit)| *slot = 1 + unit.place as u32);
         if let Some(vectors) = doc.features.char_vectors.as_ref().filter(|_| self.vector_width > 0) {
-            let rows = batch.positions(VECTORS, self.vector_width).chunks_mut(self.vector_width);
-            rows.zip(units).for_each(|(row, unit)| vectors.write(unit.span, row));
+            vectors.write(units.iter().map(|unit| unit.span), batch.positions(VECTORS, self.vector_width));
         }
         if let Some(rows) = &self.pretrained {
             let ids = units

@@ -2,11 +2,11 @@
 # Builds the image with buildah, which needs no Docker engine, and checks what it promises.
 # Run it as root; it also needs curl, ip, jq and unshare. Arguments go to the build:
 #
-#   deploy/check-image.sh --build-arg BUILD_IMAGE=NAME --build-arg RUNTIME_IMAGE=NAME
+#   deploy/check-image.sh --pull-never --build-arg BUILD_IMAGE=NAME --build-arg RUNTIME_IMAGE=NAME
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-export STORAGE_DRIVER=vfs BUILDAH_ISOLATION=chroot ORT_DISABLE_TELEMETRY=1
+export BUILDAH_ISOLATION=chroot ORT_DISABLE_TELEMETRY=1
 readonly image=localhost/mingbai-check most_bytes=250000000
 
 fail() {
@@ -90,7 +90,7 @@ if [[ ${1:-} == --offline-part ]]; then
   exit
 fi
 
-buildah build --storage-driver vfs --isolation chroot --format docker --tag "$image" "$@" .
+buildah build --format docker --tag "$image" "$@" .
 container=$(buildah from --pull-never "$image")
 trap 'buildah rm "$container" >/dev/null' EXIT
 check_contents

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import accuracy
 import scale
+import stages
 from harness import Bench
 
 import serving
@@ -25,6 +26,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "quantities": accuracy.quantities,
     "rasa": serving.against_rasa,
     "server": serving.under_stress,
+    "stages": stages.costs,
     "lengths": scale.lengths,
     "sizes": scale.sizes,
 }

@@ -48,17 +48,6 @@ def sizes(bench: Bench) -> None:
             show(f"train {config.name}, {count} examples, {intents} intents", cost)
         show("  test", bench.run("test", "-m", model, "-u", data))
 
-    for count in (100_000, 1_000_000):
-        data = bench.write_examples("sized.json", invented(bench, count, 20))
-        show(
-            f"data convert, {count} examples",
-            bench.run("data", "convert", "--data", data, "--out", "sized.yml"),
-        )
-        show(
-            f"data validate, {count} examples",
-            bench.run("data", "validate", "-c", LIGHT, "--data", "sized.yml"),
-        )
-
     dice = random.Random(2)
     bodies = [{"text": example["text"]} for example in examples(bench.data / "cais/test.json")]
     for count in (10, 500_000):
@@ -85,3 +74,15 @@ def sizes(bench: Bench) -> None:
                 cost | serving | {"resident_mb": server.megabytes()},
             )
     show("train the demo bot", bench.train(DEFAULT, ROOT / "data")[1])
+
+    # Last, because this script grows large here, and Linux counts that in its children's peaks.
+    for count in (100_000, 1_000_000):
+        data = bench.write_examples("sized.json", invented(bench, count, 20))
+        show(
+            f"data convert, {count} examples",
+            bench.run("data", "convert", "--data", data, "--out", "sized.yml"),
+        )
+        show(
+            f"data validate, {count} examples",
+            bench.run("data", "validate", "-c", LIGHT, "--data", "sized.yml"),
+        )

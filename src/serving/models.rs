@@ -139,19 +139,14 @@ impl Models {
                 ),
             });
         }
-        // The archive moves in, to be freed with the rest.
-        let model = super::memory::frugally(|| self.engine.load(&{ archive }))?;
-        tracing::info!(model = name, file, id = model.id(), "loaded");
-        self.set(
-            name,
-            Some(Arc::new(Served {
-                metrics: self.metrics.for_model(name, &model),
-                file: file.to_owned(),
-                model,
-            })),
-        );
-        super::memory::release_freed();
-        Ok(())
+        // The archive and the model that this one replaces are both freed inside.
+        super::memory::frugally(move || {
+            let model = self.engine.load(&archive)?;
+            tracing::info!(model = name, file, id = model.id(), "loaded");
+            let metrics = self.metrics.for_model(name, &model);
+            self.set(name, Some(Arc::new(Served { metrics, file: file.to_owned(), model })));
+            Ok(())
+        })
     }
 
     fn set(&self, name: &str, served: Option<Arc<Served>>) {

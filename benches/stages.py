@@ -1,12 +1,11 @@
 """What single stages cost, by the server's own metrics."""
 
-import json
 import re
 import subprocess
 from pathlib import Path
 from urllib.request import urlopen
 
-from harness import ROOT, Bench, Json, examples, show
+from harness import ROOT, Bench, examples, show
 
 # Four layers, each with twelve matrices' worth of 768 by 768.
 PRODUCTS_PER_PIECE = 4 * 12 * 768 * 768
@@ -14,8 +13,8 @@ PRODUCTS_PER_PIECE = 4 * 12 * 768 * 768
 
 def seconds_per_message(bench: Bench, stages: list[str], texts: list[str], connections: int) -> float:
     """The first stage's time."""
-    config: Json = {"language": "zh", "pipeline": stages, "adaptive_depth": False}
-    model, _ = bench.train(bench.write("config.json", json.dumps(config)), ROOT / "data")
+    # The demo bot is too small for a shallow twin, so every message meets every stage.
+    model, _ = bench.train(bench.config(*stages), ROOT / "data")
     with bench.serve("-m", model) as server:
         bench.load(server, [{"text": text} for text in texts], connections, 4)
         metrics = urlopen(f"http://127.0.0.1:{server.port}/metrics").read().decode()

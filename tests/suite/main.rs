@@ -6,6 +6,7 @@ mod components;
 mod contract;
 mod default_pipeline;
 mod facts;
+mod format_1;
 mod model_file;
 mod projects;
 mod safety;

@@ -1,8 +1,7 @@
 use mingbai::Engine;
 use mingbai::archive::{Archive, DEFAULT_SIZE_LIMIT};
-use serde_json::Value;
 
-use crate::common::{Bot, LIGHT, REPOSITORY, SMALL_DATA, assert_says};
+use crate::common::{Bot, LIGHT, SMALL_DATA, assert_says};
 
 #[test]
 fn any_damage_is_an_error() {
@@ -34,32 +33,5 @@ fn a_foreign_or_newer_model_says_what_to_do() {
         tar.append_data(&mut header, entry, manifest.as_bytes()).unwrap();
         bot.write("model.tar.gz", tar.into_inner().unwrap().finish().unwrap());
         assert_says(&bot.fail("run -m model.tar.gz"), &[cure]);
-    }
-}
-
-/// Equal, but for the last digits of numbers, which differ between processors.
-fn is_close(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => (a.as_f64().unwrap() - b.as_f64().unwrap()).abs() < 0.01,
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_close(a, b))
-        }
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len() && a.iter().all(|(key, a)| b.get(key).is_some_and(|b| is_close(a, b)))
-        }
-        _ => a == b,
-    }
-}
-
-/// Never regenerate these files: a later release must go on reading them.
-#[test]
-fn a_model_of_format_1_gives_the_answers_that_it_gave() {
-    let model = Engine::default().open(format!("{REPOSITORY}/tests/fixtures/format-1/model.tar.gz")).unwrap();
-    for line in include_str!("../fixtures/format-1/answers.jsonl").lines() {
-        let expected: Value = serde_json::from_str(line).unwrap();
-        let answer = serde_json::json!(mingbai::wire::Reply::from(
-            &model.parse(expected["text"].as_str().unwrap()).unwrap()
-        ));
-        assert!(is_close(&answer, &expected), "{answer}\n{expected}");
     }
 }

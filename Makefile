@@ -23,4 +23,4 @@ release: build ## A tarball that holds ONNX Runtime
 	scripts/release.sh
 
 cmake:
-	@command -v cmake >/dev/null || python3 -m pip install --only-binary=:all: --target .tools 'cmake>=3.20,<4'
+	@command -v cmake >/dev/null || python3 -m pip install --only-binary=:all: --target .tools cmake

@@ -6,11 +6,13 @@ pub fn bar(label: &str, steps: usize) -> ProgressBar {
     styled(label, steps as u64, "{msg:24} {wide_bar:.cyan/blue} {percent:>3}% {eta:>4}")
 }
 
+#[cfg(feature = "download")]
 pub fn download(label: &str, bytes: u64) -> ProgressBar {
     styled(label, bytes, "{msg:24} {wide_bar:.cyan/blue} {bytes}/{total_bytes} {eta:>4}")
 }
 
 /// A running count, for work of unknown length.
+#[cfg(feature = "cli")]
 pub fn counter(label: &str) -> ProgressBar {
     styled(label, 0, "{spinner} {human_pos} {msg} ({per_sec})")
 }

@@ -152,5 +152,5 @@ pub fn all_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
 
 /// A file name such as `nlu-20270102-153000-1a2b3c.tar.gz`.
 pub fn dated_name(id: &str) -> String {
-    format!("nlu-{}-{}{EXTENSION}", jiff::Zoned::now().strftime("%Y%m%d-%H%M%S"), &id[..6])
+    format!("nlu-{}-{}{EXTENSION}", jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S"), &id[..6])
 }

@@ -30,6 +30,6 @@ impl Health {
             stream.read_to_string(&mut answer).map(|_| answer)
         };
         let is_ready = ask().at(&address)?.split(' ').nth(1) == Some("200");
-        is_ready.then_some(()).ok_or_else(|| Origin::new(&address).error("the server has no model yet"))
+        is_ready.ok_or_else(|| Origin::new(&address).error("the server has no model yet"))
     }
 }

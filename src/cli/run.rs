@@ -61,7 +61,6 @@ pub struct Run {
 
 impl Run {
     pub fn run(self) -> Result<()> {
-        crate::serving::memory::refuse_huge_pages();
         // HTTP is a small share of the work; the other cores belong to the workers.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.workers().div_ceil(4))

@@ -140,7 +140,7 @@ impl<'a> Places<'a> {
 
     pub fn of(&mut self, piece: &RawValue) -> Origin {
         let text = self.source.text();
-        let byte = piece.get().as_ptr().addr() - text.as_ptr().addr();
+        let byte = text.substr_range(piece.get()).map_or(self.byte, |range| range.start);
         self.line += text.get(self.byte..byte).unwrap_or_default().matches('\n').count();
         self.byte = byte;
         self.source.origin().at(self.line)

@@ -114,7 +114,7 @@ mod tests {
         assert_eq!(all.each_ref().map(read), expected);
         for vectors in &mut all {
             vectors.shelve(&shelf).unwrap();
-            assert!(matches!(vectors.pieces, Pieces::Shelved(_)));
+            std::assert_matches!(vectors.pieces, Pieces::Shelved(_));
             read(vectors);
         }
         assert_eq!(all.each_ref().map(read), expected);

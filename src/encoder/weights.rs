@@ -7,8 +7,10 @@ use super::checkpoint::{CONFIG_FILE, Checkpoint, TENSORS_FILE};
 use super::{EMBEDDINGS_FILE, LAYERS_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, graph, hub, pieces};
 use crate::archive::{FORMAT_VERSION, Folder, write_atomically};
 use crate::cache;
-use crate::error::{AtPath, Result};
+use crate::error::Result;
 use crate::text::Language;
+
+const CHECKSUM: &str = "sha256";
 
 /// Each file of an encoder, and its name in the cache, where all depths share the first three.
 fn files(layers: usize) -> impl Iterator<Item = (&'static str, String)> {
@@ -57,7 +59,7 @@ impl Weights {
     /// The files of an encoder with at most `layers` layers.
     pub fn convert(&self, layers: usize) -> Result<Folder> {
         let cached = self.cache();
-        if let Some(folder) = cached.as_deref().and_then(|cached| read_cached(cached, layers).ok()) {
+        if let Some(folder) = cached.as_deref().and_then(|cached| read_cached(cached, layers)) {
             return Ok(folder);
         }
         let checkpoint = Checkpoint::open(self)?;
@@ -100,17 +102,22 @@ impl fmt::Display for Weights {
     }
 }
 
-fn read_cached(cached: &Path, layers: usize) -> Result<Folder> {
+/// None unless every file is there, with the checksum that was written beside it.
+fn read_cached(cached: &Path, layers: usize) -> Option<Folder> {
     let mut folder = Folder::default();
     for (name, cached_name) in files(layers) {
-        folder.put_bytes(name, std::fs::read(cached.join(cached_name)).at(cached)?);
+        let path = cached.join(cached_name);
+        folder.put_bytes(name, std::fs::read(&path).ok()?);
+        let checksum = std::fs::read_to_string(path.with_added_extension(CHECKSUM)).ok()?;
+        (checksum == folder.blob(name).ok()?.digest().to_string()).then_some(())?;
     }
-    Ok(folder)
+    Some(folder)
 }
 
 fn write_cached(cached: &Path, layers: usize, folder: &Folder) -> Result<()> {
     files(layers).try_for_each(|(name, cached_name)| {
-        let blob = folder.blob(name)?;
-        write_atomically(&cached.join(cached_name), |file| file.write_all(blob.bytes()))
+        let (blob, path) = (folder.blob(name)?, cached.join(cached_name));
+        write_atomically(&path, |file| file.write_all(blob.bytes()))?;
+        write_atomically(&path.with_added_extension(CHECKSUM), |file| write!(file, "{}", blob.digest()))
     })
 }

@@ -122,10 +122,8 @@ impl Call {
 
     /// The body as JSON, whatever its content type says.
     pub fn json<'a, T: Deserialize<'a>>(&'a self) -> ApiResult<T> {
-        let (body, deepest) = (
-            self.body.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&self.body),
-            self.app.settings.limits.max_depth,
-        );
+        let (body, deepest) =
+            (self.body.trim_prefix("\u{FEFF}".as_bytes()), self.app.settings.limits.max_depth);
         if !body.trim_ascii_start().starts_with(b"{") {
             return Err(ApiError::bad_request(
                 r#"The body must be a JSON object, such as {"text": "你好"}."#,

@@ -2,24 +2,21 @@
 
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs;
-use std::io::{self, Cursor};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use crate::archive::{Digest, write_atomically};
+use crate::archive::Digest;
 use crate::cache;
-use crate::error::{AtPath, Error, Result};
+use crate::error::{Error, Result};
 
-/// The last release that sends no telemetry unless asked.
-const VERSION: &str = "1.28.0";
+const VERSION: &str = "1.32.0";
 
-/// The SHA-256 of Microsoft's wheel for each platform.
-const WHEELS: [(&str, &str, &str); 5] = [
-    ("linux", "x86_64", "0a83bdb70d143cede762b677789bf2a7acca54b3fb82565601d5c30695aa933c"),
-    ("linux", "aarch64", "4e81a23df16e7acb9d51b06d30cc098e49315ef9180f97bc2221d167b4b04d9c"),
-    ("macos", "aarch64", "26ff0fdd06efb6c155bae95387a09db1a2be89c7a03e4d0bffd5a171cc2826da"),
-    ("windows", "x86_64", "c35064f9b3c43c81c5d5d282091401d0f1ff22796d93ccade4ea2ece5e137ab8"),
-    ("windows", "aarch64", "e02feeb0165c5f13b4cc954738078d59b90128516ac12b671ee24a530242bf02"),
+/// The SHA-256 of the library in Microsoft's wheel for each platform.
+const CHECKSUMS: [(&str, &str, &str); 5] = [
+    ("linux", "x86_64", "6c1585d1bbf45b0712ea4a21b705c5fcb4ba04ff2e30f1fbf81a49faf658638f"),
+    ("linux", "aarch64", "49852228a93995158b2a813d4df487d47a1b76b0eaa894507ef49e91b6d7954a"),
+    ("macos", "aarch64", "fa585fabbea65b823b9a8f7e27d46aee3989d1be7e36b528203d3a1fd613aae7"),
+    ("windows", "x86_64", "443c0065fcdba17618ddef05050308f4b471893c5c7da0337d6957c9073ad8a7"),
+    ("windows", "aarch64", "a5c1951a7d495fa0c22a0865fe36981fe67f9d5dc7ba3893c20fa7266dd1e994"),
 ];
 
 /// `ORT_DYLIB_PATH`, or the copy beside the executable, or the one in the cache.
@@ -34,10 +31,31 @@ pub fn locate() -> Result<PathBuf> {
         return Ok(bundled);
     }
     let cached = cache::folder().join(format!("onnxruntime-{VERSION}")).join(name);
-    if !cached.exists() {
+    let checksum = CHECKSUMS.iter().find(|(os, arch, _)| (*os, *arch) == (OS, ARCH));
+    let (_, _, checksum) =
+        checksum.ok_or_else(|| failure(format!("there is no build for {OS} on {ARCH}")))?;
+    if !is_intact(&cached, checksum) {
         fetch(&cached)?;
+        is_intact(&cached, checksum).ok_or_else(|| failure("its checksum is not the published one"))?;
     }
     Ok(cached)
+}
+
+/// A damaged library would crash the process. Hashing it at every start would be slow, so a stamp
+/// beside it remembers the size and time at which it last had its checksum.
+fn is_intact(library: &Path, checksum: &str) -> bool {
+    let Ok(file) = library.metadata() else { return false };
+    let (stamp, stamp_file) =
+        (format!("{} {:?}", file.len(), file.modified().ok()), library.with_file_name(".verified"));
+    if fs::read_to_string(&stamp_file).is_ok_and(|known| known == stamp) {
+        return true;
+    }
+    let is_intact = fs::read(library).is_ok_and(|bytes| Digest::of(&bytes).to_string() == checksum);
+    if is_intact {
+        // In a read-only cache, the library is hashed again next time.
+        let _ = fs::write(stamp_file, stamp);
+    }
+    is_intact
 }
 
 fn failure(problem: impl std::fmt::Display) -> Error {
@@ -45,11 +63,21 @@ fn failure(problem: impl std::fmt::Display) -> Error {
     Error::download(format!("ONNX Runtime {VERSION}"), format!("{problem}; {cure}"))
 }
 
+#[cfg(not(feature = "download"))]
+fn fetch(_: &Path) -> Result<()> {
+    Err(failure("this program was built without the `download` feature"))
+}
+
 /// pip does the downloading because it knows the user's mirror.
+#[cfg(feature = "download")]
 fn fetch(target: &Path) -> Result<()> {
-    let wheel = WHEELS.iter().find(|(os, arch, _)| (*os, *arch) == (OS, ARCH));
-    let (_, _, expected) = wheel.ok_or_else(|| failure(format!("there is no build for {OS} on {ARCH}")))?;
-    tracing::info!("downloading ONNX Runtime {VERSION} (19 MB, once)");
+    use std::io;
+    use std::process::Command;
+
+    use crate::archive::write_atomically;
+    use crate::error::AtPath;
+
+    tracing::info!("downloading ONNX Runtime {VERSION} (28 MB, once)");
     let folder = tempfile::tempdir().at(std::env::temp_dir())?;
     let status = Command::new(if cfg!(windows) { "python" } else { "python3" })
         .args([
@@ -69,11 +97,7 @@ fn fetch(target: &Path) -> Result<()> {
         .map_err(failure)?;
     let downloaded = crate::source::files_under(folder.path())?.pop().filter(|_| status.success());
     let downloaded = downloaded.ok_or_else(|| failure("pip failed"))?;
-    let bytes = fs::read(&downloaded).at(&downloaded)?;
-    if Digest::of(&bytes).to_string() != *expected {
-        return Err(failure("the wheel's checksum is not the published one"));
-    }
-    let mut wheel = zip::ZipArchive::new(Cursor::new(bytes)).map_err(failure)?;
+    let mut wheel = zip::ZipArchive::new(fs::File::open(&downloaded).at(&downloaded)?).map_err(failure)?;
     let library = match OS {
         "linux" => format!("capi/libonnxruntime.so.{VERSION}"),
         "macos" => format!("capi/libonnxruntime.{VERSION}.dylib"),

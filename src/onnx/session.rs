@@ -124,6 +124,17 @@ fn failure(problem: impl std::fmt::Display) -> Error {
     Error::backend("ONNX Runtime", problem)
 }
 
+/// ONNX Runtime reports usage unless this variable is set as it starts; its API call comes too late
+/// for the first event. Setting it here also covers programs that use this crate as a library.
+#[ctor::ctor(unsafe)]
+fn turn_telemetry_off() {
+    #[allow(unsafe_code)]
+    // SAFETY: this runs before `main`, so no other thread reads the environment.
+    unsafe {
+        std::env::set_var("ORT_DISABLE_TELEMETRY", "1")
+    }
+}
+
 /// Loads the library when the first graph needs it.
 fn start_runtime() -> Result<Environment> {
     let builder = ort::init_from(library::locate()?).map_err(failure)?;

@@ -18,7 +18,7 @@ mod time;
 mod url;
 mod words;
 
-use jiff::Zoned;
+use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -64,7 +64,7 @@ impl Dimension {
         Self::ALL[self as usize].1
     }
 
-    fn read(self, cursor: &mut Cursor, now: &Zoned) -> Option<Reading> {
+    fn read(self, cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Reading> {
         match self {
             Self::Time => time::read(cursor, now),
             Self::Number => number::read(cursor),
@@ -101,7 +101,7 @@ const OPENERS: &str = "¥€£₩人美港欧英日韩台新澳加泰摄华参�
     现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头";
 
 /// The `dimensions`, which must be sorted, in `text`. From left to right the longest reading wins.
-pub fn find(text: &Text, dimensions: &[Dimension], now: &Zoned) -> Vec<Found> {
+pub fn find(text: &Text, dimensions: &[Dimension], now: &ZonedDateTime) -> Vec<Found> {
     let (chars, words) = (text.chars(), Words::new(text));
     let (mut found, mut done) = (Vec::new(), 0);
     for (start, (byte, first)) in text.lower.as_str().char_indices().enumerate() {

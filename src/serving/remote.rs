@@ -151,9 +151,7 @@ impl RemoteModel {
 impl Place {
     /// None if the model is still the one tagged `known`.
     async fn fetch(&self, known: Option<&str>, limit: u64) -> Result<Option<Download>> {
-        let check = |size: u64| {
-            (size <= limit).then_some(()).ok_or_else(|| failure("it is larger than --max-model-bytes"))
-        };
+        let check = |size: u64| (size <= limit).ok_or_else(|| failure("it is larger than --max-model-bytes"));
         match self {
             Self::Server(request) => {
                 // The URL may hold a token, so it stays out of the log.

@@ -95,7 +95,7 @@ impl Component for DucklingEntityExtractor {
         let zone = TimeZone::get(self.timezone.as_deref().unwrap_or(CHINA)).map_err(Error::model)?;
         Ok(Box::new(move |doc: &mut Doc| {
             let zone = doc.context.timezone.as_ref().unwrap_or(&zone).clone();
-            let now = doc.context.reference_time.unwrap_or_else(Timestamp::now).to_zoned(zone);
+            let now = doc.context.reference_time.unwrap_or_else(Timestamp::now).to_zoned_datetime(zone);
             for found in quantities::find(&doc.text, &dimensions, &now) {
                 doc.entities.push(entity(
                     found.dimension.name().into(),

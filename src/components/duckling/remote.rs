@@ -23,7 +23,7 @@ pub fn url_from_environment() -> Option<String> {
 
 pub fn check(url: &str) -> Result<(), String> {
     let is_http = Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    is_http.then_some(()).ok_or_else(|| format!("`{url}` is no address; write it as `http://localhost:8000`"))
+    is_http.ok_or_else(|| format!("`{url}` is no address; write it as `http://localhost:8000`"))
 }
 
 pub struct DucklingServer {

@@ -154,7 +154,7 @@ impl Inputs {
             write_cue(batch, cue, |at| distance(at, end));
         }
         let mut is_hidden = |rate| noise.as_mut().is_some_and(|noise| noise.random::<f32>() < rate);
-        let known = Some(&self.known).filter(|_| !is_hidden(NAMES_HIDDEN));
+        let known = (!is_hidden(NAMES_HIDDEN)).then_some(&self.known);
         for (at, slots) in batch.ids(FACTS, FACT_SLOTS).chunks_mut(FACT_SLOTS).enumerate() {
             if at == 0 || !is_hidden(WORDING_HIDDEN) {
                 slots

@@ -65,7 +65,7 @@ impl ParseRequest {
         let bad_zone = |_| ApiError::bad_request("`timezone` must be an IANA name, such as Asia/Shanghai.");
         call.check_count(
             "The number of pairs",
-            self.pairs.as_ref().map_or(0, Vec::len) * self.texts.as_ref().map_or(1, Vec::len),
+            self.pairs.as_ref().map_or_default(Vec::len) * self.texts.as_ref().map_or(1, Vec::len),
         )?;
         Ok(Context {
             reference_time: reference_time.ok_or_else(bad_time)?,
@@ -81,7 +81,7 @@ impl ParseRequest {
 impl Call {
     fn check_count(&self, what: &str, count: usize) -> ApiResult<()> {
         let limit = self.app.settings.limits.max_batch_size;
-        (count <= limit).then_some(()).ok_or_else(|| ApiError::too_large(what, limit, "--max-batch-size"))
+        (count <= limit).ok_or_else(|| ApiError::too_large(what, limit, "--max-batch-size"))
     }
 
     pub(super) fn check_length(&self, text: &str) -> ApiResult<()> {

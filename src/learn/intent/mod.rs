@@ -39,7 +39,7 @@ struct Vectorizer {
 
 impl Vectorizer {
     fn fit(docs: &[&Doc], own_ngrams: bool) -> Self {
-        let mut center = vec![0.0; docs.first().map_or(0, |doc| doc.features.sentence_vector.len())];
+        let mut center = vec![0.0; docs.first().map_or_default(|doc| doc.features.sentence_vector.len())];
         docs.iter().for_each(|doc| {
             math::add_scaled(&mut center, 1.0 / docs.len() as f32, &doc.features.sentence_vector)
         });

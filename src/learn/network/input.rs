@@ -97,7 +97,7 @@ impl Lexicon {
             .take(MOST_FEATURES);
         Self {
             rows: commonest.map(|(key, _)| key).zip(1..).collect(),
-            vector_width: any_doc.features.char_vectors.as_ref().map_or(0, CharVectors::width),
+            vector_width: any_doc.features.char_vectors.as_ref().map_or_default(CharVectors::width),
             pretrained: pretrained.map(|pretrained| pretrained.rows.clone()),
         }
     }

@@ -72,7 +72,7 @@ mod tests {
             text in "[南京市a😀]{0,10}",
         ) {
             let lookups = Lookups::new(entries.iter().map(|(entry, list)| (entry.as_str(), *list)));
-            let spans = (0..=text.chars().count()).tuple_combinations().map(|(start, end)| Span::new(start, end));
+            let spans = (0..=text.chars().count()).array_combinations().map(|[start, end]| Span::new(start, end));
             let expected = spans.cartesian_product(0..3).filter(|(span, list)| entries.contains(&(span.of(&text).to_owned(), *list)));
             prop_assert_eq!(lookups.find(&text, |_| true), expected.collect_vec());
         }

@@ -6,7 +6,7 @@ mod holiday;
 mod period;
 mod relative;
 
-use jiff::Zoned;
+use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 
 use self::clock::TimeOfDay;
@@ -33,7 +33,7 @@ const DAY_AND_PART: [(&str, (i64, clock::Part)); 6] = [
     ("明早|明晨|听朝|听朝早", (1, clock::MORNING)),
 ];
 
-fn when(cursor: &mut Cursor, now: &Zoned, continues_range: bool) -> Option<When> {
+fn when(cursor: &mut Cursor, now: &ZonedDateTime, continues_range: bool) -> Option<When> {
     if let Some((days, part)) = cursor.pick(&DAY_AND_PART) {
         return Some(When {
             dates: Dates::shifted(now.datetime(), Grain::Day, days),
@@ -88,7 +88,7 @@ impl When {
     }
 }
 
-pub fn read(cursor: &mut Cursor, now: &Zoned) -> Option<Reading> {
+pub fn read(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Reading> {
     let reading = |period: Option<Period>| {
         period.and_then(|period| period.to_json(now.time_zone())).map_or(Reading::Impossible, Reading::Value)
     };

@@ -51,7 +51,7 @@ impl Period {
 
     pub fn to_json(self, zone: &TimeZone) -> Option<Value> {
         let edge = |moment: DateTime| {
-            let zoned = moment.to_zoned(zone.clone()).ok().filter(|zoned| zoned.year() > 0)?;
+            let zoned = moment.to_zoned_datetime(zone.clone()).ok().filter(|zoned| zoned.year() > 0)?;
             Some(
                 json!({ "value": zoned.strftime("%Y-%m-%dT%H:%M:%S.000%:z").to_string(), "grain": self.grain.name() }),
             )

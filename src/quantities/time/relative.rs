@@ -1,6 +1,6 @@
 //! Times that are told by their distance from now.
 
-use jiff::Zoned;
+use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 
 use super::date::Dates;
@@ -25,18 +25,18 @@ fn offset(cursor: &mut Cursor) -> Option<Duration> {
 }
 
 /// By the clock in hours and less, and by the calendar otherwise, so that summer time comes out right.
-fn shift(now: &Zoned, Duration { count, grain }: Duration) -> Option<DateTime> {
+fn shift(now: &ZonedDateTime, Duration { count, grain }: Duration) -> Option<DateTime> {
     Some(now.checked_add(grain.times(count as i64)?).ok()?.datetime())
 }
 
 /// A day that is some days, weeks, months or years away.
-pub fn dates(cursor: &mut Cursor, now: &Zoned) -> Option<Dates> {
+pub fn dates(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Dates> {
     let offset = offset(cursor).filter(|offset| offset.grain >= Grain::Day)?;
     cursor.skip("的今天");
     Dates::shifted(shift(now, offset)?, Grain::Day, 0)
 }
 
-pub fn period(cursor: &mut Cursor, now: &Zoned) -> Option<Period> {
+pub fn period(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Period> {
     let moment = |cursor: &mut Cursor| {
         let offset = offset(cursor).filter(|offset| offset.grain < Grain::Day)?;
         // Half an hour is 30 minutes, and is as rough as an hour.

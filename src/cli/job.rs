@@ -17,7 +17,7 @@ use crate::serving::jobs::BAD_INPUT;
 use crate::source::{Locator, Source};
 
 #[derive(Subcommand)]
-pub enum Job {
+pub enum JobCommand {
     /// One YAML document with config, domain and data, on standard input.
     Posted {
         /// Cross-validate instead of training.
@@ -27,7 +27,7 @@ pub enum Job {
     Project(ProjectFlags),
 }
 
-impl Job {
+impl JobCommand {
     pub fn run(self) -> Result<ExitCode> {
         #[cfg(unix)]
         #[expect(unsafe_code)]

@@ -49,7 +49,7 @@ enum Command {
     Data(data::Data),
     Health(health::Health),
     #[command(subcommand, hide = true)]
-    Job(job::Job),
+    Job(job::JobCommand),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  mingbai completions bash > ~/.local/share/bash-completion/completions/mingbai"

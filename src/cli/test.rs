@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::terminal::{self, Notes, safe};
 use crate::archive::{self, write_atomically};
-use crate::data::{Extras, Reader};
+use crate::data::Reader;
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{Origin, Result, suggestion};
 use crate::eval::{Evaluation, Summary};
@@ -110,8 +110,7 @@ impl Test {
 
     fn test_model(&self, engine: &Engine) -> Result<Evaluation> {
         let (model, mut reader) = (engine.open(&self.model)?, Reader::default());
-        reader.extras =
-            Extras::for_stages(model.pipeline().stages().map(|(name, _)| &**name).collect_vec().into_iter());
+        reader.extras = model.extras();
         let paths = if self.nlu.is_empty() { vec!["data".into()] } else { self.nlu.clone() };
         reader.read_paths(&paths)?;
         reader.notes.iter().for_each(terminal::note);

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::learn::ngrams;
+use crate::features::ngrams;
 use crate::pipeline::prelude::*;
 use crate::text::{CharClass, Key};
 

@@ -1,12 +1,12 @@
 //! Intents and entities from one network. It takes DIET's place, and is not DIET's architecture.
 
-use crate::learn::intent::{Classifier, Reading};
-use crate::learn::network::{InputSize, Rare, usual_epochs};
-use crate::learn::tagging::Annotator;
-use crate::learn::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, Shape};
-use crate::learn::units::Spelling;
+use crate::features::units::Spelling;
+use crate::intent::{Classifier, Reading};
+use crate::network::{InputSize, Rare, usual_epochs};
 use crate::nn::Schedule;
 use crate::pipeline::prelude::*;
+use crate::tagging::Annotator;
+use crate::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, TaggerSize};
 use crate::text::TagScheme;
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +48,7 @@ impl DietClassifier {
             annotator,
             // Networks of different kinds make different mistakes.
             bodies: [BodyKind::Dilated, BodyKind::Bilstm].into_iter().cycle().take(self.ensemble.0).collect(),
-            shape: Shape { input, lstm_dim: 96, dropout: 0.2 },
+            shape: TaggerSize { input, lstm_dim: 96, dropout: 0.2 },
             rare: if examples < AMPLE { Rare::Kept } else { Rare::Dropped },
             intents,
             schedule: Schedule::new(examples, passes, (examples / 16).clamp(8, 32)),

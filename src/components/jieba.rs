@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::learn::segmenter::{Dictionary, Segmenter, Word};
+use crate::lexical::segmenter::{Dictionary, Segmenter, Word};
 use crate::pipeline::prelude::*;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl Component for JiebaTokenizer {
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let segmenter = Segmenter::load(folder, loading)?;
+        let segmenter = Segmenter::load(folder, loading.shared)?;
         Ok(Box::new(move |doc: &mut Doc| doc.tokens = segmenter.cut(&doc.text)))
     }
 }

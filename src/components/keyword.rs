@@ -3,8 +3,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::doc::Intent;
-use crate::learn::intent::NO_INTENTS;
-use crate::learn::patterns::Lookups;
+use crate::intent::NO_INTENTS;
+use crate::lexical::patterns::Lookups;
 use crate::pipeline::prelude::*;
 use crate::text::splits_word;
 

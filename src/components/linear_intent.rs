@@ -1,4 +1,4 @@
-use crate::learn::intent::{Classifier, NO_INTENTS};
+use crate::intent::{Classifier, NO_INTENTS};
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]

@@ -42,5 +42,5 @@ pub const BUILT_IN: &[Kind] = &[
     Kind::of::<duckling::DucklingEntityExtractor>("DucklingEntityExtractor"),
     Kind::of::<relations::BiGruRelationExtractor>("BiGRURelationExtractor"),
     Kind::of::<events::DmcnnEventExtractor>("DMCNNEventExtractor"),
-    Kind::of::<synonyms::EntitySynonymMapper>("EntitySynonymMapper"),
+    Kind::of::<synonyms::EntitySynonymMapper>(synonyms::NAME),
 ];

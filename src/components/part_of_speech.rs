@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::doc::Entity;
-use crate::learn::segmenter::{Dictionary, Segmenter, Word};
+use crate::lexical::segmenter::{Dictionary, Segmenter, Word};
 use crate::pipeline::prelude::*;
 use crate::text::Key;
 
@@ -75,7 +75,7 @@ impl Component for JiebaPsegExtractor {
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let (segmenter, wanted) = (Segmenter::load_if_stored(folder, loading)?, self.wanted());
+        let (segmenter, wanted) = (Segmenter::load_if_stored(folder, loading.shared)?, self.wanted());
         Ok(Box::new(move |doc: &mut Doc| {
             let own = segmenter.as_ref().map(|segmenter| segmenter.cut(&doc.text));
             for token in own.as_ref().unwrap_or(&doc.tokens) {

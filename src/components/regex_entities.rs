@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use crate::doc::Entity;
-use crate::learn::patterns::{PatternOptions, Patterns, StoredPatterns};
+use crate::lexical::patterns::{PatternOptions, Patterns, StoredPatterns};
 use crate::pipeline::prelude::*;
 use crate::text::keep_longest;
 
@@ -23,6 +23,10 @@ impl Component for RegexEntityExtractor {
             gives: &[Datum::Entities],
             ..Flow::default()
         }
+    }
+
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::Patterns]
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {

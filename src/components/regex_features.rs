@@ -1,4 +1,4 @@
-use crate::learn::patterns::{PatternOptions, Patterns, StoredPatterns};
+use crate::lexical::patterns::{PatternOptions, Patterns, StoredPatterns};
 use crate::pipeline::prelude::*;
 use crate::text::Key;
 
@@ -15,6 +15,10 @@ impl Component for RegexFeaturizer {
         Flow { gives: &[Datum::Patterns], ..Flow::default() }
     }
 
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::Patterns]
+    }
+
     fn train(&self, training: &Training) -> Result<Trained> {
         let patterns =
             StoredPatterns::collect(training.data, training.language.folding(), &self.0, |_| true)?;
@@ -24,13 +28,13 @@ impl Component for RegexFeaturizer {
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        Ok(Box::new(Mark(folder.get::<StoredPatterns>(FILE)?.compile(self.0)?)))
+        Ok(Box::new(MatchPatterns(folder.get::<StoredPatterns>(FILE)?.compile(self.0)?)))
     }
 }
 
-struct Mark(Patterns);
+struct MatchPatterns(Patterns);
 
-impl Stage for Mark {
+impl Stage for MatchPatterns {
     fn process(&self, docs: &mut [Doc]) -> Result<()> {
         for doc in docs {
             for found in self.0.find(&doc.text)? {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::data::Example;
 use crate::doc::Selection;
 use crate::error::Error;
-use crate::learn::intent::{Classifier, Reading};
+use crate::intent::{Classifier, Reading};
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -39,6 +39,10 @@ impl Component for ResponseSelector {
             uses: &[Datum::SparseFeatures, Datum::Patterns, Datum::SentenceVector, Datum::Intent],
             ..Flow::default()
         }
+    }
+
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::RetrievalIntents]
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {

@@ -8,11 +8,16 @@ use crate::pipeline::prelude::*;
 #[derive(Serialize, Deserialize)]
 pub struct EntitySynonymMapper {}
 
+pub const NAME: &str = "EntitySynonymMapper";
 const FILE: &str = "synonyms.bin";
 
 impl Component for EntitySynonymMapper {
     fn flow(&self) -> Flow {
         Flow { uses: &[Datum::Entities], ..Flow::default() }
+    }
+
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::Synonyms]
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {
@@ -45,7 +50,8 @@ impl Component for EntitySynonymMapper {
                 doc.entities.iter_mut().filter(|entity| entity.value == doc.text.original.slice(entity.span))
             {
                 if let Some(value) = table.get(doc.text.lower.slice(entity.span)) {
-                    (entity.value, entity.mapped) = (value.as_str().into(), true);
+                    entity.value = value.as_str().into();
+                    entity.processors.push(NAME);
                 }
             }
         }))

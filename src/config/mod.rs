@@ -1,5 +1,6 @@
 //! A Rasa config of any generation, as a language and an ordered list of names with options.
 
+pub mod options;
 mod templates;
 
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use serde_json::Value;
 pub use templates::DEFAULT_CONFIG;
 
 use crate::error::{Origin, Result, suggestion};
-use crate::source::yaml::{self, Field, Kind, Node};
+use crate::source::yaml::{self, Field, Node, NodeValue};
 use crate::source::{Locator, Source};
 use crate::text::Language;
 
@@ -117,13 +118,13 @@ fn refuse_misspelling(field: &Field) -> Result<()> {
 }
 
 fn entries(pipeline: &Node, root: &Node, locator: &Locator) -> Result<Vec<Entry>> {
-    if matches!(pipeline.kind, Kind::Scalar { .. }) {
+    if matches!(pipeline.kind, NodeValue::Scalar { .. }) {
         return templates::expand(pipeline.text("`pipeline`")?, &pipeline.origin);
     }
     let entry = |item: &Node| {
         let (name, holder) = match item.kind {
             // Rasa 0.x lists names, and keeps a component's options under its name at the top.
-            Kind::Scalar { .. } => item.text("a name").map(|name| (name, root.get(name)))?,
+            NodeValue::Scalar { .. } => item.text("a name").map(|name| (name, root.get(name)))?,
             _ => {
                 let missing =
                     || item.origin.error("this component has no name; write `- name: JiebaTokenizer`");

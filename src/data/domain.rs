@@ -6,9 +6,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Reader;
-use super::load::extension;
+use super::reader::extension;
 use crate::error::Result;
-use crate::source::yaml::{self, Kind, Node};
+use crate::source::yaml::{self, Node, NodeValue};
 use crate::source::{Source, files_under};
 
 /// Every Rasa bot has these without listing them.
@@ -58,7 +58,7 @@ fn names(list: Option<&Node>) -> Result<Vec<String>> {
     let mut names = Vec::new();
     for item in list.map_or(&[][..], Node::one_or_many) {
         match &item.kind {
-            Kind::Map(fields) => names.extend(fields.iter().map(|field| field.key.clone())),
+            NodeValue::Map(fields) => names.extend(fields.iter().map(|field| field.key.clone())),
             _ => names.push(item.text("a name")?.to_owned()),
         }
     }

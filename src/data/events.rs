@@ -37,13 +37,13 @@ struct ByOffsets {
 #[derive(Deserialize)]
 struct OffsetEvent {
     r#type: String,
-    trigger: Place,
+    trigger: JsonSpan,
     #[serde(default)]
-    arguments: Vec<Place>,
+    arguments: Vec<JsonSpan>,
 }
 
 #[derive(Deserialize)]
-struct Place {
+struct JsonSpan {
     start: usize,
     end: usize,
     value: Option<String>,
@@ -137,7 +137,7 @@ impl ByOffsets {
         // Parsing trims a message, so offsets count from the first character that is no space.
         let lead = self.text.chars().take_while(|c| c.is_whitespace()).count();
         let text = self.text.trim();
-        let mut check = |place: &Place, label: &str| {
+        let mut check = |place: &JsonSpan, label: &str| {
             let span = Span::new(place.start.saturating_sub(lead), place.end.saturating_sub(lead));
             let fits =
                 span.start < span.end && span.end <= text.chars().count() && !span.of(text).trim().is_empty();

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::inline::{Label, scalar};
-use super::load::Section;
+use super::reader::Section;
 use super::{Annotation, Example, Reader, TrainingData};
 use crate::error::{Error, Note, Origin, Result, suggestion};
 use crate::source::Source;

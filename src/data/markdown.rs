@@ -6,7 +6,7 @@ use itertools::Itertools;
 use regex::{Captures, Regex};
 use serde_json::json;
 
-use super::load::Section;
+use super::reader::Section;
 use super::{Reader, TrainingData, inline};
 use crate::error::{Result, suggestion};
 use crate::source::Source;

@@ -9,6 +9,8 @@ mod inline;
 mod json;
 mod load;
 mod markdown;
+mod reader;
+mod relation_lines;
 mod relations;
 mod split;
 mod write;
@@ -22,7 +24,7 @@ use serde_json::Value;
 pub use domain::Domain;
 pub use events::{EventAnnotation, EventExample};
 pub use example::{Annotation, Example};
-pub use load::{Extras, Reader};
+pub use reader::{Extras, Reader};
 pub use relations::{NO_RELATION, RelationExample};
 pub use write::Format;
 

@@ -8,8 +8,7 @@ use crate::source::Source;
 use crate::text::{Folding, Span};
 
 fn read(name: &str, text: &str) -> Result<Reader> {
-    let mut reader = Reader::default();
-    reader.extras = Extras { relations: true, events: true };
+    let mut reader = Reader { extras: Extras { relations: true, events: true }, ..Reader::default() };
     reader.read(&Source::inline(name, text)).map(|()| reader)
 }
 

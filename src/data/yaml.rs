@@ -5,11 +5,11 @@ use std::fmt::Write;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
-use super::load::Section;
+use super::reader::Section;
 use super::{Example, Reader, TrainingData, inline};
 use crate::error::{Result, suggestion};
 use crate::source::Source;
-use crate::source::yaml::{self, Kind, Node, Style};
+use crate::source::yaml::{self, Node, NodeValue, Style};
 
 /// Keys of files that rightly sit beside NLU data, or share a file with it.
 const OTHER_KEYS: [&str; 21] = [
@@ -46,7 +46,7 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
         return Ok(());
     }
     for document in yaml::parse(source)? {
-        if matches!(document.kind, Kind::List(_)) {
+        if matches!(document.kind, NodeValue::List(_)) {
             return Err(document.origin.error("this list belongs under a top-level `nlu:` key"));
         }
         for field in document.fields("a data file")? {
@@ -113,7 +113,7 @@ fn read_block(block: &Node, source: &Source, reader: &mut Reader) -> Result<()> 
             levels.into_iter().filter_map(|(level, node)| Some((level, node?.to_json()))).collect_vec();
         (!present.is_empty()).then(|| Value::from_iter(present))
     };
-    let Kind::Scalar { text, style } = &examples.kind else {
+    let NodeValue::Scalar { text, style } = &examples.kind else {
         return examples.items("`examples`")?.iter().try_for_each(|item| {
             let text = item.field("text").map_or(item, |field| &field.value);
             reader.add_item(

@@ -16,8 +16,8 @@ pub struct Entity {
     pub group: Option<Labelled>,
     /// The stage that found it; the pipeline fills this in.
     pub extractor: Option<Arc<str>>,
-    /// Whether the synonym table knew the value.
-    pub mapped: bool,
+    /// The components that have changed its value, by Rasa's names for them.
+    pub processors: Vec<&'static str>,
     /// For a number, a time and the like: all that is known of it, as Duckling gives it.
     pub resolution: Option<Value>,
 }
@@ -40,7 +40,7 @@ impl Entity {
             role: None,
             group: None,
             extractor: None,
-            mapped: false,
+            processors: Vec::new(),
             resolution: None,
         }
     }

@@ -29,7 +29,7 @@ const SHAPE_FILE: &str = "shape.bin";
 const RUN_SIZE: usize = 384;
 
 #[derive(Serialize, Deserialize)]
-struct Shape {
+struct EncoderSize {
     width: usize,
     positions: usize,
 }
@@ -38,7 +38,7 @@ pub struct Encoder {
     embeddings: Arc<Session>,
     layers: Option<Arc<Session>>,
     pieces: Arc<WordPieces>,
-    shape: Shape,
+    shape: EncoderSize,
 }
 
 impl Encoder {

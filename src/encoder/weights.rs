@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use super::checkpoint::{CONFIG_FILE, Checkpoint, TENSORS_FILE};
-use super::{EMBEDDINGS_FILE, LAYERS_FILE, SHAPE_FILE, Shape, TOKENIZER_FILE, graph, hub, pieces};
+use super::{EMBEDDINGS_FILE, EncoderSize, LAYERS_FILE, SHAPE_FILE, TOKENIZER_FILE, graph, hub, pieces};
 use crate::archive::{FORMAT_VERSION, Folder, write_atomically};
 use crate::cache;
 use crate::error::Result;
@@ -63,7 +63,7 @@ impl Weights {
             return Ok(folder);
         }
         let checkpoint = Checkpoint::open(self)?;
-        let shape = Shape {
+        let shape = EncoderSize {
             width: checkpoint.config.hidden_size,
             positions: checkpoint.config.max_position_embeddings,
         };

@@ -6,15 +6,14 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use serde_json::json;
 
 use super::Engine;
-use super::plan::Step;
 use super::train::{Course, Stages};
 use crate::data::{Example, TrainingData};
 use crate::doc::Doc;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::pipeline::Datum;
+use crate::rasa::PlannedStage;
 use crate::text::Text;
 
 /// A smaller bot has too few examples to set a gate by, and more to gain from BERT.
@@ -45,10 +44,10 @@ impl Engine {
     pub(super) fn train_shallow(
         &self,
         course: Course,
-        steps: &[Step],
+        steps: &[PlannedStage],
         data: &TrainingData,
     ) -> Result<Option<(Stages, f32)>> {
-        let is_deep = |step: &Step| step.kind == "BertVectorsFeaturizer" && step.options["layers"] != 0;
+        let is_deep = |step: &PlannedStage| step.component.shallow_options().is_some();
         let gives_intent = steps.iter().any(|step| step.component.flow().gives.contains(&Datum::Intent));
         // Relations and events have no say in the certainty.
         let is_judged = data.relations.is_empty() && data.events.is_empty();
@@ -60,19 +59,7 @@ impl Engine {
         {
             return Ok(None);
         }
-        let shallow = |step: &Step| {
-            let mut options = step.options.clone();
-            if is_deep(step) {
-                options["layers"] = json!(0);
-            }
-            let configured = self.configure(step.kind, options)?;
-            Ok::<_, Error>(Step {
-                entry: step.entry.clone(),
-                kind: step.kind,
-                component: configured.component,
-                options: configured.options,
-            })
-        };
+        let shallow = |step: &PlannedStage| step.with(step.component.shallow_options().unwrap_or_default());
         let (steps, course) =
             (steps.iter().map(shallow).collect::<Result<Vec<_>>>()?, Course { report: &drop, ..course });
 

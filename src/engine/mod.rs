@@ -2,8 +2,6 @@
 
 mod depth;
 mod model;
-mod names;
-mod plan;
 mod project;
 mod shortcut;
 mod train;
@@ -17,7 +15,8 @@ pub use shortcut::Shortcut;
 use crate::archive::{self, Archive, Folder, ShallowRecord, Shared, StageRecord};
 use crate::components::BUILT_IN;
 use crate::error::{Error, Result};
-use crate::pipeline::{Configured, Flow, Kind, Loading, Pipeline};
+use crate::pipeline::{Component, Configured, Kind, Loading, Pipeline};
+use crate::rasa::Planner;
 use crate::text::Language;
 
 /// Trains and loads models. Those loaded by one engine share equal encoders and dictionaries.
@@ -45,12 +44,12 @@ impl Engine {
 
     pub fn load(&self, Archive { manifest, folders }: &Archive) -> Result<Model> {
         let (own, twins) = folders.split_at(manifest.stages.len().min(folders.len()));
-        let (pipeline, flows) = self.load_stages(&manifest.stages, own, &manifest.language)?;
+        let (pipeline, components) = self.load_stages(&manifest.stages, own, &manifest.language)?;
         let shallow = |twin: &ShallowRecord| {
             self.load_stages(&twin.stages, twins, &manifest.language)
                 .map(|(pipeline, _)| (pipeline, twin.gate))
         };
-        Model::new(manifest, pipeline, &flows, manifest.shallow.as_ref().map(shallow).transpose()?)
+        Model::new(manifest, pipeline, &components, manifest.shallow.as_ref().map(shallow).transpose()?)
     }
 
     fn load_stages(
@@ -58,27 +57,75 @@ impl Engine {
         stages: &[StageRecord],
         folders: &[Folder],
         language: &Language,
-    ) -> Result<(Pipeline, Vec<Flow>)> {
+    ) -> Result<(Pipeline, Vec<Box<dyn Component>>)> {
         let components = stages
             .iter()
-            .map(|stage| self.configure(&stage.component, stage.options.clone()))
+            .map(|stage| Ok(self.configure(&stage.component, stage.options.clone())?.component))
             .collect::<Result<Vec<_>>>()?;
-        let flows: Vec<_> = components.iter().map(|configured| configured.component.flow()).collect();
+        let flows: Vec<_> = components.iter().map(|component| component.flow()).collect();
         let mut pipeline = Pipeline::default();
-        for (index, ((configured, stage), folder)) in components.iter().zip(stages).zip(folders).enumerate() {
+        for (index, ((component, stage), folder)) in components.iter().zip(stages).zip(folders).enumerate() {
             let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
-            pipeline.push(&stage.name, configured.component.load(folder, &loading)?);
+            pipeline.push(&stage.name, component.load(folder, &loading)?);
         }
-        Ok((pipeline, flows))
+        Ok((pipeline, components))
     }
 
     fn configure(&self, component: &str, options: serde_json::Value) -> Result<Configured> {
         let unknown =
             || Error::model(format!("it needs the component {component}, which this program lacks"));
-        self.kind(component).ok_or_else(unknown)?.configure(options).map_err(Error::model)
+        self.planner().kind(component).ok_or_else(unknown)?.configure(options).map_err(Error::model)
     }
 
-    fn kind(&self, name: &str) -> Option<Kind> {
-        self.kinds.iter().rfind(|kind| kind.name == name).copied()
+    fn planner(&self) -> Planner<'_> {
+        Planner(&self.kinds)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::RefCell;
+
+    use itertools::iproduct;
+
+    use super::*;
+    use crate::config::Entry;
+    use crate::error::Origin;
+    use crate::rasa::NAMES;
+
+    #[test]
+    fn every_name_of_every_generation_is_a_stage_or_is_left_out_with_a_note() {
+        let (engine, mut left_out) = (Engine::default(), Vec::new());
+        let spellings = NAMES.iter().flat_map(|name| name.spellings.split(' '));
+        for (language, spelling) in iproduct!(["zh", "en"], spellings) {
+            let entry = Entry {
+                name: format!("rasa.nlu.{spelling}"),
+                options: Vec::new(),
+                origin: Origin::default(),
+            };
+            let notes = RefCell::new(String::new());
+            let stage = engine
+                .planner()
+                .stage(entry, &Language::new(language), &|note| *notes.borrow_mut() += &note.message);
+            match stage.unwrap() {
+                None => left_out.push(format!("{language}:{spelling}")),
+                Some(stage) if spelling == "SpacyTokenizer" => {
+                    assert_eq!(
+                        stage.kind.name,
+                        if language == "zh" { "JiebaTokenizer" } else { "WhitespaceTokenizer" }
+                    );
+                }
+                Some(stage) => assert!(!notes.borrow().contains("left out"), "{}", stage.kind.name),
+            }
+        }
+        let everywhere = ["SpacyNLP", "nlp_spacy", "MitieNLP", "nlp_mitie", "LexicalSyntacticFeaturizer"];
+        let expected = itertools::chain!(
+            everywhere.into_iter().chain(["RegexMessageHandler"]).map(|name| format!("zh:{name}")),
+            everywhere
+                .into_iter()
+                .chain(["RegexMessageHandler", "SpacyEntityExtractor", "ner_spacy"])
+                .map(|name| format!("en:{name}")),
+        );
+        assert_eq!(left_out, Vec::from_iter(expected));
     }
 }

@@ -7,10 +7,10 @@ use rayon::prelude::*;
 use super::Shortcut;
 use super::depth::certainty;
 use crate::archive::Manifest;
-use crate::data::Domain;
+use crate::data::{Domain, Extras};
 use crate::doc::Doc;
 use crate::error::{Error, Result};
-use crate::pipeline::{Datum, Flow, Pipeline};
+use crate::pipeline::{Component, Datum, Pipeline};
 use crate::text::{Language, Text};
 
 /// The docs that one thread takes at once.
@@ -25,17 +25,21 @@ pub struct Model {
     /// A faster twin of the pipeline, and the certainty at which its answer stands.
     shallow: Option<(Pipeline, f32)>,
     extractors: Vec<String>,
+    extras: Extras,
 }
 
 impl Model {
     pub(super) fn new(
         manifest: &Manifest,
         pipeline: Pipeline,
-        flows: &[Flow],
+        components: &[Box<dyn Component>],
         shallow: Option<(Pipeline, f32)>,
     ) -> Result<Self> {
-        let extractors =
-            manifest.stages.iter().zip(flows).filter(|(_, flow)| flow.gives.contains(&Datum::Entities));
+        let extractors = manifest
+            .stages
+            .iter()
+            .zip(components)
+            .filter(|(_, component)| component.flow().gives.contains(&Datum::Entities));
         let extractors = extractors.map(|(stage, _)| stage.name.clone()).collect();
         let model = Self {
             id: manifest.model_id(),
@@ -44,6 +48,9 @@ impl Model {
             pipeline,
             shallow,
             extractors,
+            extras: super::project::extras(&Vec::from_iter(
+                components.iter().flat_map(|component| component.learns_from()).copied(),
+            )),
         };
         // Whatever is set up on first use is set up now, and a broken model never gets to serve.
         for pipeline in model.shallow.iter().map(|(twin, _)| twin).chain([&model.pipeline]) {
@@ -68,6 +75,11 @@ impl Model {
     /// The names of the stages that find entities.
     pub fn extractors(&self) -> impl Iterator<Item = &str> {
         self.extractors.iter().map(String::as_str)
+    }
+
+    /// The further kinds of data that it can be tested on.
+    pub fn extras(&self) -> Extras {
+        self.extras
     }
 
     pub fn pipeline(&self) -> &Pipeline {

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 use walkdir::WalkDir;
 
-use crate::config::{Config, Entry};
+use super::Engine;
+use crate::config::Config;
 use crate::data::{Extras, Reader, TrainingData};
 use crate::error::{AtPath, Note, Origin, Result};
+use crate::pipeline::Material;
 use crate::source::Source;
 
 /// What is not given is looked for in the working folder.
@@ -25,14 +27,22 @@ pub struct Project {
 }
 
 impl ProjectPaths {
+    /// Reads the project for the built-in components.
     pub fn read(&self) -> Result<Project> {
+        self.read_for(&Engine::default())
+    }
+
+    pub(super) fn config(&self, notes: &mut Vec<Note>) -> Result<Config> {
+        match self.config.clone().map_or_else(|| find_config(notes), |path| Ok(Some(path)))? {
+            Some(path) => Config::read(&path),
+            None => Config::parse(&Source::inline("the default config", "")),
+        }
+    }
+
+    /// Reads the project for the components of `engine`, which decide whether some files are data.
+    pub fn read_for(&self, engine: &Engine) -> Result<Project> {
         let mut reader = Reader::default();
-        let path =
-            self.config.clone().map_or_else(|| find_config(&mut reader.notes), |path| Ok(Some(path)))?;
-        let config = match &path {
-            Some(path) => Config::read(path)?,
-            None => Config::parse(&Source::inline("the default config", ""))?,
-        };
+        let config = self.config(&mut reader.notes)?;
         let data = match &self.data[..] {
             [] => {
                 let own = config.data.as_deref().unwrap_or(Path::new("data"));
@@ -48,7 +58,7 @@ impl ProjectPaths {
             }
             given => given.to_vec(),
         };
-        reader.extras = Extras::for_stages(config.entries.iter().map(Entry::short_name));
+        reader.extras = extras(&engine.planner().materials(&config));
         reader.read_paths(&data)?;
         match &self.domain {
             Some(domain) => reader.read_domain_path(domain)?,
@@ -61,6 +71,13 @@ impl ProjectPaths {
             None => read_own_domain(&data[0], &mut reader)?,
         }
         Ok(Project { config, data: reader.data, notes: reader.notes })
+    }
+}
+
+pub(super) fn extras(materials: &[Material]) -> Extras {
+    Extras {
+        relations: materials.contains(&Material::Relations),
+        events: materials.contains(&Material::Events),
     }
 }
 

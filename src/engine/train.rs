@@ -1,13 +1,13 @@
 use itertools::Itertools;
 
 use super::Engine;
-use super::plan::Step;
 use crate::archive::{Archive, FORMAT_VERSION, Folder, Manifest, ShallowRecord, StageRecord};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
-use crate::learn::patterns::PatternOptions;
-use crate::pipeline::{Corpus, Datum, Flow, Loading, Pipeline, Trained, Training};
+use crate::lexical::patterns::PatternOptions;
+use crate::pipeline::{Corpus, Loading, Pipeline, Trained, Training};
+use crate::rasa::{PlannedStage, unused_data};
 use crate::source::Locator;
 use crate::text::Language;
 
@@ -55,11 +55,16 @@ impl Engine {
         Ok(Archive { manifest, folders })
     }
 
-    pub(super) fn train_stages(&self, course: Course, steps: &[Step], data: &TrainingData) -> Result<Stages> {
+    pub(super) fn train_stages(
+        &self,
+        course: Course,
+        steps: &[PlannedStage],
+        data: &TrainingData,
+    ) -> Result<Stages> {
         let Course { language, locator, report } = course;
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
         let (mut done, corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
-        for (index, Step { entry, kind, component, options }) in steps.iter().enumerate() {
+        for (index, PlannedStage { entry, kind, component, options, .. }) in steps.iter().enumerate() {
             let training =
                 Training { language, data, entry, locator, earlier: &done.pipeline, corpus: &corpus, report };
             let is_fed = flows[index].is_fed_by(&kept_flows);
@@ -77,7 +82,7 @@ impl Engine {
             // Later stages learn from this one as it loads from its files, which is how it will serve.
             let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
             done.pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
-            let (name, component) = (entry.short_name().to_owned(), (*kind).to_owned());
+            let (name, component) = (entry.short_name().to_owned(), kind.name.to_owned());
             done.records.push(StageRecord {
                 name,
                 component,
@@ -103,10 +108,10 @@ impl Engine {
         config: &Config,
         data: &mut TrainingData,
         report: &dyn Fn(Note),
-    ) -> Result<(Language, Vec<Step>)> {
+    ) -> Result<(Language, Vec<PlannedStage>)> {
         let apparent = Language::of_texts(data.texts());
         let language = config.language.clone().unwrap_or_else(|| apparent.clone());
-        let steps = self.plan(config, &language, report)?;
+        let steps = self.planner().plan(config, &language, report)?;
         if data.texts().next().is_none() {
             return Err(config
                 .origin
@@ -118,34 +123,10 @@ impl Engine {
             )));
         }
         data.settle(language.folding()).into_iter().for_each(report);
-        let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
-        unused_data(data, &steps, &flows).for_each(|(what, cure)| {
+        let components = steps.iter().map(|step| &*step.component).collect_vec();
+        unused_data(data, &components).for_each(|(what, cure)| {
             report(config.origin.note(format!("the data has {what}, which no stage uses; add {cure}")))
         });
         Ok((language, steps))
     }
-}
-
-fn unused_data(
-    data: &TrainingData,
-    steps: &[Step],
-    flows: &[Flow],
-) -> impl Iterator<Item = (&'static str, &'static str)> {
-    let gives = |datum| flows.iter().any(|flow| flow.gives.contains(&datum));
-    let has = |kind| steps.iter().any(|step| step.kind == kind);
-    let has_patterns = !data.regexes.is_empty() || !data.lookups.is_empty();
-    let has_retrieval = data.examples.iter().any(|example| example.response_key().is_some());
-    let checks = [
-        (!data.intents().is_empty() && !gives(Datum::Intent), "intents", "DIETClassifier"),
-        (data.annotations().next().is_some() && !gives(Datum::Entities), "entities", "CRFEntityExtractor"),
-        (!data.all_synonyms().is_empty() && !has("EntitySynonymMapper"), "synonyms", "EntitySynonymMapper"),
-        (
-            has_patterns && !gives(Datum::Patterns) && !has("RegexEntityExtractor"),
-            "regexes or lookup tables",
-            "RegexFeaturizer",
-        ),
-        (!data.relations.is_empty() && !has("BiGRURelationExtractor"), "relations", "BiGRURelationExtractor"),
-        (has_retrieval && !has("ResponseSelector"), "retrieval intents", "ResponseSelector"),
-    ];
-    checks.into_iter().filter(|(is_unused, ..)| *is_unused).map(|(_, what, cure)| (what, cure))
 }

@@ -90,7 +90,7 @@ impl Gate {
         } else if origin.is_some_and(|origin| origin.is_none() || origin != host) {
             "A web page of another origin cannot call this route."
         } else if !self.has_secret() && !host.is_none_or(names_loopback) {
-            // A page can make its own name point at 127.0.0.1, and is then of the same origin.
+            // DNS rebinding: a page can point its own name at 127.0.0.1, and is then of the same origin.
             "Under a name other than localhost, this route needs the server to be started with --auth-token."
         } else {
             return Ok(());

@@ -3,9 +3,9 @@
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
-use super::{Flow, Loading, Training};
+use super::{Flow, Loading, Material, Training};
 use crate::archive::Folder;
 use crate::doc::Doc;
 use crate::error::Result;
@@ -15,6 +15,16 @@ use crate::error::Result;
 pub trait Component: Send + Sync {
     /// What the stage reads from a [`Doc`], and what it adds.
     fn flow(&self) -> Flow;
+
+    /// The parts of the data, beyond intents and entities, that it learns from.
+    fn learns_from(&self) -> &'static [Material] {
+        &[]
+    }
+
+    /// The options that make it much cheaper, if there are such, for the pipeline's shallow twin.
+    fn shallow_options(&self) -> Option<Map<String, Value>> {
+        None
+    }
 
     /// Learns from the data, and returns everything that [`Self::load`] will need.
     fn train(&self, _training: &Training) -> Result<Trained> {

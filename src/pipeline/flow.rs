@@ -17,6 +17,17 @@ impl Datum {
     pub const MESSAGE_FEATURES: &[Self] = &[Self::SparseFeatures, Self::Patterns, Self::SentenceVector];
 }
 
+/// A part of the training data that only some components learn from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Material {
+    Synonyms,
+    /// Regexes and lookup tables.
+    Patterns,
+    RetrievalIntents,
+    Relations,
+    Events,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Flow {
     /// The stage cannot work unless another gives at least one of these.

@@ -3,7 +3,6 @@
 mod component;
 mod flow;
 mod loading;
-pub mod options;
 pub mod prelude;
 mod training;
 
@@ -11,10 +10,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub use component::{Component, Configured, Kind, Stage, Trained};
-pub use flow::{Datum, Flow, run_order};
+pub use flow::{Datum, Flow, Material, run_order};
 pub use loading::Loading;
 pub use training::{Corpus, Training};
 
+pub use crate::config::options;
 use crate::doc::Doc;
 use crate::error::Result;
 

@@ -23,12 +23,12 @@ const RETRY: Duration = Duration::from_secs(2);
 const TIMEOUT: Duration = Duration::from_secs(300);
 
 pub struct RemoteModel {
-    place: Place,
+    place: ModelLocation,
     /// None to fetch just once.
     interval: Option<Duration>,
 }
 
-enum Place {
+enum ModelLocation {
     Server(Box<RequestBuilder>),
     Bucket(AmazonS3, object_store::path::Path),
 }
@@ -97,7 +97,7 @@ impl RemoteModel {
                 .filter(|wait| !wait.is_zero())
             }
         };
-        Ok(Some(Self { place: Place::Server(Box::new(request)), interval }))
+        Ok(Some(Self { place: ModelLocation::Server(Box::new(request)), interval }))
     }
 
     /// The object `key` in the bucket that Rasa's variables, `BUCKET_NAME` and `AWS_*`, describe.
@@ -113,7 +113,7 @@ impl RemoteModel {
         );
         let key = format!("{}{EXTENSION}", key.trim_end_matches(EXTENSION));
         Ok(Self {
-            place: Place::Bucket(
+            place: ModelLocation::Bucket(
                 builder.with_config(timeout.0, timeout.1).build().map_err(failure)?,
                 key.into(),
             ),
@@ -148,7 +148,7 @@ impl RemoteModel {
     }
 }
 
-impl Place {
+impl ModelLocation {
     /// None if the model is still the one tagged `known`.
     async fn fetch(&self, known: Option<&str>, limit: u64) -> Result<Option<Download>> {
         let check = |size: u64| (size <= limit).ok_or_else(|| failure("it is larger than --max-model-bytes"));

@@ -27,7 +27,7 @@ pub struct Parsed {
     pub stage_times: Arc<[Duration]>,
 }
 
-struct Job {
+struct ParseTask {
     served: Arc<Served>,
     docs: Vec<Doc>,
     queued: Instant,
@@ -35,13 +35,13 @@ struct Job {
 }
 
 pub struct Workers {
-    queue: Sender<Job>,
+    queue: Sender<ParseTask>,
     is_behind: Arc<AtomicBool>,
     pub count: usize,
 }
 
 struct Worker {
-    queue: Receiver<Job>,
+    queue: Receiver<ParseTask>,
     is_behind: Arc<AtomicBool>,
     count: usize,
     max_wait: Duration,
@@ -75,7 +75,7 @@ impl Workers {
         }
         let (reply, answer) = oneshot::channel();
         self.queue
-            .try_send(Job { served: Arc::clone(served), docs, queued: Instant::now(), reply })
+            .try_send(ParseTask { served: Arc::clone(served), docs, queued: Instant::now(), reply })
             .map_err(|_| Overloaded)?;
         let mut parsed = answer.await.map_err(|_| Overloaded)?;
         for doc in parsed.docs.iter_mut().flatten() {
@@ -88,7 +88,7 @@ impl Workers {
 }
 
 impl Worker {
-    fn next_job(&self) -> Option<Job> {
+    fn next_job(&self) -> Option<ParseTask> {
         self.queue.recv_timeout(IDLE).ok().or_else(|| {
             super::memory::release_freed();
             self.queue.recv().ok()
@@ -118,7 +118,7 @@ impl Worker {
     }
 }
 
-fn answer(served: &Served, mut jobs: Vec<Job>) {
+fn answer(served: &Served, mut jobs: Vec<ParseTask>) {
     let sizes: Vec<_> = jobs.iter().map(|job| job.docs.len()).collect();
     let mut docs: Vec<_> = jobs.iter_mut().flat_map(|job| job.docs.drain(..)).collect();
     let stage_times = RefCell::new(Arc::default());

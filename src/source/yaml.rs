@@ -19,11 +19,11 @@ const ALIAS_BUDGET: usize = 16 << 20;
 #[derive(Clone, Debug)]
 pub struct Node {
     pub origin: Origin,
-    pub kind: Kind,
+    pub kind: NodeValue,
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum NodeValue {
     Scalar { text: String, style: Style },
     List(Vec<Node>),
     Map(Vec<Field>),
@@ -93,7 +93,7 @@ impl Builder {
         let origin = self.origin.at(line);
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
-                let kind = Kind::Scalar { text: value.into_owned(), style };
+                let kind = NodeValue::Scalar { text: value.into_owned(), style };
                 (Node { origin, kind }, anchor_id)
             }
             Event::Alias { anchor_id, .. } => {
@@ -112,7 +112,8 @@ impl Builder {
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => {
                 let Some(Collection { origin, anchor, children }) = self.open.pop() else { return Ok(()) };
                 let is_list = matches!(event, Event::SequenceEnd { .. });
-                let kind = if is_list { Kind::List(children) } else { Kind::Map(pair_up(children)?) };
+                let kind =
+                    if is_list { NodeValue::List(children) } else { NodeValue::Map(pair_up(children)?) };
                 (Node { origin, kind }, anchor)
             }
             _ => return Ok(()),
@@ -174,7 +175,7 @@ impl Node {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(&self.kind, Kind::Scalar { text, style: Style::Plain { .. } } if matches!(&**text, "" | "~" | "null" | "Null" | "NULL"))
+        matches!(&self.kind, NodeValue::Scalar { text, style: Style::Plain { .. } } if matches!(&**text, "" | "~" | "null" | "Null" | "NULL"))
     }
 
     /// A map's value for `key`, unless it is missing or null.
@@ -183,21 +184,21 @@ impl Node {
     }
 
     pub fn field(&self, key: &str) -> Option<&Field> {
-        let Kind::Map(fields) = &self.kind else { return None };
+        let NodeValue::Map(fields) = &self.kind else { return None };
         fields.iter().find(|field| field.key == key)
     }
 
     /// A scalar as it was spelled, trimmed. `what` names the node in the error.
     pub fn text(&self, what: &str) -> Result<&str> {
         match &self.kind {
-            Kind::Scalar { text, .. } => Ok(text.trim()),
+            NodeValue::Scalar { text, .. } => Ok(text.trim()),
             _ => Err(self.origin.error(format!("{what} must be text; put it in quotes"))),
         }
     }
 
     pub fn items(&self, what: &str) -> Result<&[Self]> {
         match &self.kind {
-            Kind::List(items) => Ok(items),
+            NodeValue::List(items) => Ok(items),
             _ if self.is_null() => Ok(&[]),
             _ => Err(self.origin.error(format!("{what} must be a list, each item starting with `- `"))),
         }
@@ -209,7 +210,7 @@ impl Node {
 
     pub fn fields(&self, what: &str) -> Result<&[Field]> {
         match &self.kind {
-            Kind::Map(fields) => Ok(fields),
+            NodeValue::Map(fields) => Ok(fields),
             _ if self.is_null() => Ok(&[]),
             _ => Err(self.origin.error(format!(
                 "{what} must be `key: value` pairs, with an ASCII colon and a space after each key"
@@ -221,14 +222,14 @@ impl Node {
     pub fn to_json(&self) -> Value {
         match &self.kind {
             _ if self.is_null() => Value::Null,
-            Kind::Scalar { text, style: Style::Plain { .. } } => match text.as_str() {
+            NodeValue::Scalar { text, style: Style::Plain { .. } } => match text.as_str() {
                 "true" | "True" | "TRUE" => true.into(),
                 "false" | "False" | "FALSE" => false.into(),
                 _ => number(text).unwrap_or_else(|| text.as_str().into()),
             },
-            Kind::Scalar { text, .. } => text.as_str().into(),
-            Kind::List(items) => items.iter().map(Self::to_json).collect(),
-            Kind::Map(fields) => {
+            NodeValue::Scalar { text, .. } => text.as_str().into(),
+            NodeValue::List(items) => items.iter().map(Self::to_json).collect(),
+            NodeValue::Map(fields) => {
                 fields.iter().map(|field| (field.key.clone(), field.value.to_json())).collect()
             }
         }
@@ -239,9 +240,9 @@ impl Node {
         let total = |total: usize, child: &Self| total.saturating_add(child.weight(depth + 1));
         match &self.kind {
             _ if depth > MAX_DEPTH => usize::MAX,
-            Kind::Scalar { text, .. } => size_of::<Self>() + text.len(),
-            Kind::List(items) => items.iter().fold(size_of::<Self>(), total),
-            Kind::Map(fields) => {
+            NodeValue::Scalar { text, .. } => size_of::<Self>() + text.len(),
+            NodeValue::List(items) => items.iter().fold(size_of::<Self>(), total),
+            NodeValue::Map(fields) => {
                 let keys: usize = fields.iter().map(|field| field.key.len()).sum();
                 fields.iter().map(|field| &field.value).fold(size_of::<Self>() + keys, total)
             }

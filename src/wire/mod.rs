@@ -96,7 +96,7 @@ impl<'a> WireEntity<'a> {
                 additional_info,
             }),
             extractor: entity.extractor.as_deref(),
-            processors: if entity.mapped { &["EntitySynonymMapper"] } else { &[] },
+            processors: &entity.processors,
             covered: text.original.slice(entity.span),
         }
     }

@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use crate::doc::Entity;
 use crate::error::{AtPath, Error};
-use crate::learn::tagging;
-use crate::learn::units::{self, Spelling, Unit};
+use crate::features::units::{self, Spelling, Unit};
 use crate::nn::{Chain, FORBIDDEN};
 use crate::onnx::{Input, Session};
 use crate::pipeline::prelude::*;
 use crate::source::Source;
+use crate::tagging;
 use crate::text::{Span, TagSet, Text};
 
 const GRAPH_FILE: &str = "imported.onnx";

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use self::imported::{ImportedFiles, ImportedTagger};
-use crate::learn::network::{InputSize, Pretrained, Rare, usual_epochs};
-use crate::learn::segmenter::{Dictionary, Segmenter, Word};
-use crate::learn::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, Shape};
-use crate::learn::tagging::{Annotator, NO_ENTITIES};
-use crate::learn::units::Spelling;
+use crate::features::units::Spelling;
+use crate::lexical::segmenter::{Dictionary, Segmenter, Word};
+use crate::network::{InputSize, Pretrained, Rare, usual_epochs};
 use crate::nn::{Optimizer, Schedule};
 use crate::pipeline::prelude::*;
+use crate::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, TaggerSize};
+use crate::tagging::{Annotator, NO_ENTITIES};
 use crate::text::TagScheme;
 
 #[derive(Serialize, Deserialize)]
@@ -141,7 +141,7 @@ impl Component for BilstmCrfEntityExtractor {
                 intents == Intents::Given,
             ),
             bodies: vec![self.model_type; self.ensemble.0],
-            shape: Shape { input, lstm_dim: self.lstm_dim.0, dropout: 1.0 - self.dropout_keep.0 as f32 },
+            shape: TaggerSize { input, lstm_dim: self.lstm_dim.0, dropout: 1.0 - self.dropout_keep.0 as f32 },
             rare: Rare::Kept,
             intents,
             schedule: self.schedule(docs.len()),
@@ -157,7 +157,7 @@ impl Component for BilstmCrfEntityExtractor {
         } else {
             Box::new(ImportedTagger::load(folder)?)
         };
-        Ok(match Segmenter::load_if_stored(folder, loading)? {
+        Ok(match Segmenter::load_if_stored(folder, loading.shared)? {
             Some(segmenter) => Box::new(WithOwnWords { segmenter, tagger }),
             None => tagger,
         })

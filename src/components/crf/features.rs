@@ -1,4 +1,4 @@
-use crate::learn::units::{self, OUTSIDE, Unit};
+use crate::features::units::{self, OUTSIDE, Unit};
 use crate::text::Key;
 
 /// Calls `emit` with each feature of the unit at `at`.

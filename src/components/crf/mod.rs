@@ -3,12 +3,12 @@
 mod features;
 mod suite;
 
-use crate::learn::linear::SparseWeights;
-use crate::learn::tagging::neural::Intents;
-use crate::learn::tagging::{Annotator, NO_ENTITIES};
-use crate::learn::units::{Spelling, Unit};
+use crate::features::units::{Spelling, Unit};
+use crate::linear::SparseWeights;
 use crate::nn::Chain;
 use crate::pipeline::prelude::*;
+use crate::tagging::neural::Intents;
+use crate::tagging::{Annotator, NO_ENTITIES};
 use crate::text::{Key, TagScheme};
 
 #[derive(Serialize, Deserialize)]

@@ -4,10 +4,10 @@ use crfsuite::{Algorithm, Attribute, GraphicalModel, Item, Model, Trainer};
 
 use super::{CrfEntityExtractor, Weights, features};
 use crate::error::{AtPath, Error, Result};
-use crate::learn::linear::SparseWeights;
-use crate::learn::tagging::Tagged;
-use crate::learn::units::Unit;
+use crate::features::units::Unit;
+use crate::linear::SparseWeights;
 use crate::nn::FORBIDDEN;
+use crate::tagging::Tagged;
 use crate::text::Key;
 
 fn failure(problem: impl std::fmt::Display) -> Error {

@@ -7,8 +7,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::scene::{LabelledScene, Scene};
-use crate::learn::network::{InputLayer, InputSize, Lexicon, distance, write_cue};
-use crate::learn::units::Place;
+use crate::features::units::WordPosition;
+use crate::network::{InputLayer, InputSize, Lexicon, distance, write_cue};
 use crate::nn::{Batch, Linear, Ops, Params, Random, Tape, Task};
 
 /// The parts that the candidate, and the trigger if there is one, cut the sentence into.
@@ -121,7 +121,7 @@ fn lookalike(LabelledScene { scene, chunks, decoys }: &LabelledScene, random: &m
         let at = (near + random.random_range(0..=8)).saturating_sub(4).min(length);
         (at..length)
             .take(4)
-            .find(|&at| matches!(scene.units[at].place, Place::First | Place::Whole))
+            .find(|&at| matches!(scene.units[at].place, WordPosition::First | WordPosition::Whole))
             .unwrap_or(at)
     };
     let span = match (random.random_range(0..3), chunks.choose(random), decoys.choose(random)) {
@@ -136,8 +136,10 @@ fn lookalike(LabelledScene { scene, chunks, decoys }: &LabelledScene, random: &m
         return span;
     }
     let start = word_edge(random.random_range(0..length), random).min(length - 1);
-    let rest =
-        scene.units[start..].iter().take(8).position(|unit| matches!(unit.place, Place::Last | Place::Whole));
+    let rest = scene.units[start..]
+        .iter()
+        .take(8)
+        .position(|unit| matches!(unit.place, WordPosition::Last | WordPosition::Whole));
     start..start + 1 + rest.unwrap_or(0)
 }
 

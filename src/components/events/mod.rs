@@ -2,20 +2,20 @@
 //! from the text alone, and a dynamic multi-pooling CNN classifies them.
 
 mod dmcnn;
+mod finder;
 mod proposer;
 mod scene;
-mod step;
 
 use std::path::PathBuf;
 
 use itertools::Itertools;
 
+use self::finder::{FinderSettings, SpanFinder};
 use self::scene::{Anchor, Scene};
-use self::step::{Settings, Step};
 use crate::data::Annotation;
 use crate::doc::{Event, Mark};
-use crate::learn::network::Pretrained;
-use crate::learn::units::{self, Unit};
+use crate::features::units::{self, Unit};
+use crate::network::Pretrained;
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +57,10 @@ impl Component for DmcnnEventExtractor {
         Flow { uses: &[Datum::Tokens, Datum::Patterns, Datum::CharVectors], ..Flow::default() }
     }
 
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::Events]
+    }
+
     fn train(&self, training: &Training) -> Result<Trained> {
         let examples = &training.data.events;
         let events = || examples.iter().flat_map(|example| &example.events);
@@ -92,12 +96,12 @@ impl Component for DmcnnEventExtractor {
         }
 
         let pretrained = Pretrained::for_option(self.pretrained_embeddings.as_deref(), &docs, training)?;
-        let settings = Settings { options: self, pretrained: pretrained.as_ref(), kinds: types.len() };
+        let settings = FinderSettings { options: self, pretrained: pretrained.as_ref(), kinds: types.len() };
         let (triggers, arguments) = rayon::join(
-            || Step::train(TRIGGERS, &sentences, &types, settings),
+            || SpanFinder::train(TRIGGERS, &sentences, &types, settings),
             || {
                 (!roles.is_empty() && !surroundings.is_empty())
-                    .then(|| Step::train(ARGUMENTS, &surroundings, &roles, settings))
+                    .then(|| SpanFinder::train(ARGUMENTS, &surroundings, &roles, settings))
                     .transpose()
             },
         );
@@ -107,15 +111,16 @@ impl Component for DmcnnEventExtractor {
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let arguments =
-            Step::is_stored_in(folder, ARGUMENTS).then(|| Step::load(folder, ARGUMENTS, self)).transpose()?;
-        Ok(Box::new(Extract { triggers: Step::load(folder, TRIGGERS, self)?, arguments }))
+        let arguments = SpanFinder::is_stored_in(folder, ARGUMENTS)
+            .then(|| SpanFinder::load(folder, ARGUMENTS, self))
+            .transpose()?;
+        Ok(Box::new(Extract { triggers: SpanFinder::load(folder, TRIGGERS, self)?, arguments }))
     }
 }
 
 struct Extract {
-    triggers: Step,
-    arguments: Option<Step>,
+    triggers: SpanFinder,
+    arguments: Option<SpanFinder>,
 }
 
 impl Extract {

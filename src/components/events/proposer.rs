@@ -5,10 +5,10 @@ use std::ops::Range;
 use itertools::Itertools;
 
 use super::scene::{LabelledScene, Scene};
-use crate::learn::network::{Lexicon, distance, write_cue};
-use crate::learn::tagging::joint::JointNetwork;
-use crate::learn::tagging::neural::INTENT;
+use crate::network::{Lexicon, distance, write_cue};
 use crate::nn::{Batch, Ops, Random, Tape, Task};
+use crate::tagging::joint::JointNetwork;
+use crate::tagging::neural::INTENT;
 use crate::text::{Chunk, TagSet};
 
 /// A span needs this probability to be a candidate.

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use crate::data::Annotation;
 use crate::doc::Doc;
-use crate::learn::units::{self, Unit};
+use crate::features::units::{self, Unit};
 use crate::text::{Chunk, Span, keep_longest};
 
 /// Arguments are looked for within this many units of their trigger.

@@ -13,8 +13,8 @@ use self::network::{Bag, Lesson, RelationNetwork};
 use self::pair::{Inputs, Pair};
 use crate::data::NO_RELATION;
 use crate::doc::{Judgement, RelationSet, closest_mentions};
-use crate::learn::network::{DISTANCES, InputSize, Pretrained, export_mean, train_members, usual_epochs};
-use crate::learn::units::Unit;
+use crate::features::units::Unit;
+use crate::network::{DISTANCES, InputSize, Pretrained, export_mean, train_members, usual_epochs};
 use crate::nn::{Batch, Schedule};
 use crate::onnx::Session;
 use crate::pipeline::prelude::*;
@@ -74,6 +74,10 @@ impl Component for BiGruRelationExtractor {
             uses: &[Datum::Tokens, Datum::Patterns, Datum::CharVectors, Datum::Entities],
             ..Flow::default()
         }
+    }
+
+    fn learns_from(&self) -> &'static [Material] {
+        &[Material::Relations]
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use super::pair::{FACTS, Inputs, Pair};
-use crate::learn::network::{InputLayer, InputSize};
+use crate::network::{InputLayer, InputSize};
 use crate::nn::{Batch, Cell, Embedding, Linear, Ops, Params, Random, Recurrent, Tape, Task};
 
 const DROPOUT: f32 = 0.3;
@@ -28,7 +28,7 @@ impl RelationNetwork {
     ) -> Self {
         let input = InputLayer::new(params, &inputs.lexicon, size);
         let facts = params.embedding(inputs.fact_rows(), classes);
-        // Dozens of these are summed, so none may start with a vote.
+        // Dozens of these rows are summed, so random initial values would swamp the logits.
         params[facts.0].fill(0.0);
         Self {
             input,

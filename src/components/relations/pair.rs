@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::doc::Doc;
-use crate::learn::network::{Lexicon, Pretrained, Rare, distance, write_cue};
-use crate::learn::units::{self, Unit};
+use crate::features::units::{self, Unit};
+use crate::network::{Lexicon, Pretrained, Rare, distance, write_cue};
 use crate::nn::{Batch, Random};
 use crate::text::{Key, Span};
 
@@ -94,7 +94,7 @@ impl KnownPairs {
             let counts = self.0.get(&names).into_iter().flatten();
             let others =
                 counts.map(|(&class, &count)| (count - usize::from(own_class == Some(class)), class));
-            // Where the others disagree, the missing count would give the example's own class away.
+            // Use a unanimous class only: leave-one-out counts that differ would leak the example's label.
             let (_, class) = others.filter(|&(count, _)| count > 0).exactly_one().ok()?;
             Some((0..KNOWN_WEIGHT).map(move |copy| Key::of(kind).with(class as u64).with(copy)))
         };

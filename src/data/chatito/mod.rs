@@ -25,7 +25,7 @@ use sha2::{Digest, Sha256};
 
 use self::phrase::Phrase;
 use self::quota::Quota;
-use self::syntax::Kind;
+use self::syntax::DefinitionKind;
 use crate::data::{Example, Synonym};
 use crate::error::{Note, Result};
 use crate::source::Source;
@@ -46,7 +46,7 @@ pub fn generate(source: &Source, seed: u64) -> Result<Generated> {
     let grammar = resolve::resolve(&definitions)?;
 
     let mut synonyms: Vec<Synonym> = Vec::new();
-    for definition in definitions.iter().filter(|it| it.name.kind == Kind::Intent) {
+    for definition in definitions.iter().filter(|it| it.name.kind == DefinitionKind::Intent) {
         let Some(rule) = grammar.find(&definition.name) else {
             continue;
         };

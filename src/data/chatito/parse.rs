@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use super::sentence;
-use super::syntax::{Definition, Import, Kind, Name};
+use super::syntax::{Definition, DefinitionKind, Import, Name};
 use crate::error::{Note, Origin, Result};
 use crate::source::Source;
 
@@ -64,7 +64,8 @@ fn import_path(line: &str) -> Option<&str> {
 }
 
 fn header(line: &str, origin: Origin, notes: &mut Vec<Note>) -> Result<Definition> {
-    let opened = Kind::ALL.into_iter().find_map(|kind| Some((kind, line.strip_prefix(kind.opener())?)));
+    let opened =
+        DefinitionKind::ALL.into_iter().find_map(|kind| Some((kind, line.strip_prefix(kind.opener())?)));
     let Some((kind, rest)) = opened else {
         return Err(origin.error(
             "expected `%[intent]`, `@[slot]`, `~[alias]`, an import or a comment; \
@@ -89,10 +90,10 @@ fn header(line: &str, origin: Origin, notes: &mut Vec<Note>) -> Result<Definitio
     Ok(Definition { name, arguments, sentences: Vec::new(), origin })
 }
 
-fn known_arguments(kind: Kind) -> &'static [&'static str] {
+fn known_arguments(kind: DefinitionKind) -> &'static [&'static str] {
     match kind {
-        Kind::Intent => &["training", "testing", "distribution"],
-        Kind::Slot => &["entity", "role", "group", "synonym", "distribution"],
-        Kind::Alias => &["synonym", "distribution"],
+        DefinitionKind::Intent => &["training", "testing", "distribution"],
+        DefinitionKind::Slot => &["entity", "role", "group", "synonym", "distribution"],
+        DefinitionKind::Alias => &["synonym", "distribution"],
     }
 }

@@ -13,11 +13,11 @@ use crate::text::Span;
 pub struct Phrase<'g> {
     template: &'g Template,
     text: String,
-    marks: Vec<Mark<'g>>,
+    marks: Vec<SlotUse<'g>>,
 }
 
 #[derive(Clone)]
-struct Mark<'g> {
+struct SlotUse<'g> {
     bytes: Range<usize>,
     tag: &'g Tag,
     origin: &'g Origin,
@@ -46,7 +46,7 @@ impl<'g> Phrase<'g> {
             inner
                 .marks
                 .iter()
-                .map(|mark| Mark { bytes: mark.bytes.start + offset..mark.bytes.end + offset, ..*mark }),
+                .map(|mark| SlotUse { bytes: mark.bytes.start + offset..mark.bytes.end + offset, ..*mark }),
         );
     }
 
@@ -59,13 +59,13 @@ impl<'g> Phrase<'g> {
         if let Some(tag) = tag
             && !self.text.is_empty()
         {
-            self.marks.push(Mark { bytes: 0..self.text.len(), tag, origin });
+            self.marks.push(SlotUse { bytes: 0..self.text.len(), tag, origin });
         }
         self
     }
 
     pub fn synonyms(&self) -> Vec<Synonym> {
-        let synonym = |mark: &Mark<'g>| {
+        let synonym = |mark: &SlotUse<'g>| {
             Some(Synonym {
                 value: self.value(mark)?,
                 variant: self.text[mark.bytes.clone()].to_owned(),
@@ -86,7 +86,7 @@ impl<'g> Phrase<'g> {
         }
     }
 
-    fn annotation(&self, mark: &Mark<'g>) -> Annotation {
+    fn annotation(&self, mark: &SlotUse<'g>) -> Annotation {
         let code_points = |bytes: usize| self.text[..bytes].chars().count();
         Annotation {
             span: Span::new(code_points(mark.bytes.start), code_points(mark.bytes.end)),
@@ -98,7 +98,7 @@ impl<'g> Phrase<'g> {
     }
 
     /// The value of a slot, where it is not the text itself.
-    fn value(&self, mark: &Mark<'g>) -> Option<String> {
+    fn value(&self, mark: &SlotUse<'g>) -> Option<String> {
         let text = &self.text[mark.bytes.clone()];
         mark.tag.value.clone().filter(|value| value.as_str() != text)
     }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::grammar::{Extent, Grammar, Part, Rule, RuleId, Tag, Template};
 use super::odds::Odds;
 use super::sentence::collapse_spaces;
-use super::syntax::{Definition, Kind, Name, Sentence, Token};
+use super::syntax::{Definition, DefinitionKind, Name, Sentence, Token};
 use crate::error::{Error, Origin, Result};
 
 /// Levels of references. Every walk over a grammar recurses, and relies on this bound.
@@ -54,7 +54,7 @@ impl<'d> Resolver<'d> {
         self.path.push(name);
         let rule = match self.definitions.get(name).copied() {
             Some(definition) => self.defined(definition)?,
-            None if name.kind == Kind::Alias => literal(&name.label, used_at),
+            None if name.kind == DefinitionKind::Alias => literal(&name.label, used_at),
             None => {
                 return Err(used_at
                     .error(format!("`{name}` is not defined; define it, or import the file that does")));
@@ -79,7 +79,7 @@ impl<'d> Resolver<'d> {
         }
         let combinations = extents.iter().map(|extent| extent.combinations).collect_vec();
         let mut extent = Extent::any_of(&extents);
-        extent.has_slot |= definition.name.kind == Kind::Slot;
+        extent.has_slot |= definition.name.kind == DefinitionKind::Slot;
         Ok(Rule {
             templates,
             written: Odds::written(definition, &combinations)?,
@@ -108,7 +108,7 @@ impl<'d> Resolver<'d> {
     }
 
     fn tag(&self, slot: &Definition, sentence: &Sentence) -> Option<Tag> {
-        if slot.name.kind != Kind::Slot {
+        if slot.name.kind != DefinitionKind::Slot {
             return None;
         }
         let argument = |key: &str| slot.arguments.get(key).filter(|value| !value.is_empty());
@@ -145,7 +145,7 @@ fn literal(name: &str, origin: &Origin) -> Rule {
 }
 
 fn check(owner: &Name, sentence: Extent, origin: &Origin) -> Result<()> {
-    if owner.kind == Kind::Slot && sentence.has_slot {
+    if owner.kind == DefinitionKind::Slot && sentence.has_slot {
         return Err(origin.error(format!(
             "`{owner}` contains another slot, directly or through an alias; \
              entities cannot nest, so make one of them an alias"

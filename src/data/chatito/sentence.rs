@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::syntax::{Kind, Name, Probability, Sentence, Token};
+use super::syntax::{DefinitionKind, Name, Probability, Sentence, Token};
 use crate::error::{Origin, Result};
 
 /// Keeps a weight times a count of combinations finite.
@@ -34,7 +34,7 @@ pub fn parse(line: &str, origin: Origin) -> Result<Sentence> {
 }
 
 /// Splits what follows an opener around the bracket that closes it.
-pub fn until_bracket<'a>(kind: Kind, text: &'a str, origin: &Origin) -> Result<(&'a str, &'a str)> {
+pub fn until_bracket<'a>(kind: DefinitionKind, text: &'a str, origin: &Origin) -> Result<(&'a str, &'a str)> {
     text.split_once(']').ok_or_else(|| origin.error(format!("`{}` is never closed; add `]`", kind.opener())))
 }
 
@@ -51,9 +51,9 @@ fn text_token(text: &str) -> Option<Token> {
 }
 
 /// Splits `text` around the first `@[` or `~[`.
-fn next_reference(text: &str) -> Option<(&str, Kind, &str)> {
+fn next_reference(text: &str) -> Option<(&str, DefinitionKind, &str)> {
     text.match_indices(['@', '~']).find_map(|(at, sigil)| {
-        let kind = if sigil == "@" { Kind::Slot } else { Kind::Alias };
+        let kind = if sigil == "@" { DefinitionKind::Slot } else { DefinitionKind::Alias };
         let (before, reference) = text.split_at(at);
         Some((before, kind, reference.strip_prefix(kind.opener())?))
     })

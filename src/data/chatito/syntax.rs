@@ -6,13 +6,13 @@ use super::arguments::Arguments;
 use crate::error::{Origin, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum DefinitionKind {
     Intent,
     Slot,
     Alias,
 }
 
-impl Kind {
+impl DefinitionKind {
     pub const ALL: [Self; 3] = [Self::Intent, Self::Slot, Self::Alias];
 
     pub fn opener(self) -> &'static str {
@@ -26,7 +26,7 @@ impl Kind {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Name {
-    pub kind: Kind,
+    pub kind: DefinitionKind,
     pub label: String,
     /// What follows `#` in the name of a slot.
     pub variation: Option<String>,
@@ -34,9 +34,11 @@ pub struct Name {
 
 impl Name {
     /// Reads what stands between the brackets.
-    pub fn parse(kind: Kind, text: &str, origin: &Origin) -> Result<Self> {
+    pub fn parse(kind: DefinitionKind, text: &str, origin: &Origin) -> Result<Self> {
         let (label, variation) = match text.split_once('#') {
-            Some((label, variation)) if kind == Kind::Slot => (label.trim(), Some(variation.trim())),
+            Some((label, variation)) if kind == DefinitionKind::Slot => {
+                (label.trim(), Some(variation.trim()))
+            }
             _ => (text.trim(), None),
         };
         let opener = kind.opener();

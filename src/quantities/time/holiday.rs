@@ -4,7 +4,7 @@ use jiff::civil::{DateTime, Weekday};
 use tyme4rs::tyme::lunar::{LunarDay, LunarMonth};
 use tyme4rs::tyme::solar::{SolarDay, SolarTerm};
 
-use super::date::Choice;
+use super::choice::Choice;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
 use crate::quantities::number;

@@ -1,5 +1,6 @@
 //! Points in time and intervals. An ambiguous one is the next such moment.
 
+mod choice;
 mod clock;
 mod date;
 mod holiday;

@@ -10,11 +10,11 @@ pub struct Period {
     pub start: DateTime,
     pub end: DateTime,
     pub grain: Grain,
-    shape: Shape,
+    shape: PeriodForm,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+enum PeriodForm {
     /// One of its grain: a day, a minute.
     Point,
     Interval,
@@ -25,28 +25,28 @@ enum Shape {
 impl Period {
     pub fn point(moment: DateTime, grain: Grain) -> Option<Self> {
         let start = grain.start_of(moment);
-        Some(Self { start, end: grain.add(start, 1)?, grain, shape: Shape::Point })
+        Some(Self { start, end: grain.add(start, 1)?, grain, shape: PeriodForm::Point })
     }
 
     pub fn interval(start: DateTime, end: DateTime, grain: Grain) -> Self {
-        Self { start, end, grain, shape: Shape::Interval }
+        Self { start, end, grain, shape: PeriodForm::Interval }
     }
 
     /// As in Duckling, a range holds all of its last day or hour.
     pub fn through(self, last: Self) -> Self {
         let grain = self.grain.min(last.grain);
-        let end = (last.shape == Shape::Point && last.grain <= Grain::Hour)
+        let end = (last.shape == PeriodForm::Point && last.grain <= Grain::Hour)
             .then(|| grain.add(last.start, 1))
             .flatten();
         Self::interval(self.start, end.unwrap_or(last.end), grain)
     }
 
     pub fn before(self) -> Self {
-        Self { shape: Shape::Before, ..self }
+        Self { shape: PeriodForm::Before, ..self }
     }
 
     pub fn onward(self) -> Self {
-        Self { shape: Shape::Onward, ..self }
+        Self { shape: PeriodForm::Onward, ..self }
     }
 
     pub fn to_json(self, zone: &TimeZone) -> Option<Value> {
@@ -57,12 +57,12 @@ impl Period {
             )
         };
         let mut value = match self.shape {
-            Shape::Point => edge(self.start)?,
-            Shape::Interval => json!({ "to": edge(self.end)?, "from": edge(self.start)? }),
-            Shape::Before => json!({ "to": edge(self.start)? }),
-            Shape::Onward => json!({ "from": edge(self.start)? }),
+            PeriodForm::Point => edge(self.start)?,
+            PeriodForm::Interval => json!({ "to": edge(self.end)?, "from": edge(self.start)? }),
+            PeriodForm::Before => json!({ "to": edge(self.start)? }),
+            PeriodForm::Onward => json!({ "from": edge(self.start)? }),
         };
-        value["type"] = if self.shape == Shape::Point { "value" } else { "interval" }.into();
+        value["type"] = if self.shape == PeriodForm::Point { "value" } else { "interval" }.into();
         let mut all = Map::from_iter([("values".to_owned(), json!([value]))]);
         all.append(value.as_object_mut()?);
         Some(all.into())

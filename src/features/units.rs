@@ -7,14 +7,14 @@ use crate::text::{self, CharClass, Key, Span};
 
 /// Where a unit stands in something longer. The numbers are rasa-nlu-gao's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum WordPosition {
     Whole = 0,
     First = 1,
     Middle = 2,
     Last = 3,
 }
 
-impl Place {
+impl WordPosition {
     pub fn of(unit: Span, outer: Span) -> Self {
         match (unit.start <= outer.start, unit.end >= outer.end) {
             (true, true) => Self::Whole,
@@ -51,7 +51,7 @@ pub struct Unit {
     /// The token that it lies in, that token's part of speech, and its place in it.
     pub word: Key,
     pub part_of_speech: Key,
-    pub place: Place,
+    pub place: WordPosition,
     /// The patterns and known values that cover it, each with its place in them.
     pub marks: Vec<Key>,
 }
@@ -86,7 +86,7 @@ impl Unit {
                 }),
                 word: if word == span { form } else { key(word) },
                 part_of_speech: token.map(|token| token.part_of_speech).unwrap_or_default(),
-                place: Place::of(span, word),
+                place: WordPosition::of(span, word),
                 marks: Vec::new(),
             }
         };
@@ -101,7 +101,7 @@ impl Unit {
 pub fn mark(units: &mut [Unit], span: Span, name: Key) {
     let positions = under(units, span);
     for unit in &mut units[positions] {
-        unit.marks.push(name.with(Place::of(unit.span, span) as u64));
+        unit.marks.push(name.with(WordPosition::of(unit.span, span) as u64));
     }
 }
 
@@ -125,7 +125,7 @@ pub fn near(units: &[Unit], at: usize, offset: isize, about: impl Fn(&Unit) -> K
 pub fn next_word(units: &[Unit], at: usize, direction: isize) -> Option<&Unit> {
     /// Bounds the search, so that one endless token costs no more than ordinary text.
     const LONGEST_WORD: isize = 8;
-    let edge = if direction < 0 { Place::Last } else { Place::First };
+    let edge = if direction < 0 { WordPosition::Last } else { WordPosition::First };
     let onward = (1..=LONGEST_WORD).map_while(|step| units.get(at.checked_add_signed(step * direction)?));
-    onward.into_iter().find(|unit| unit.place == edge || unit.place == Place::Whole)
+    onward.into_iter().find(|unit| unit.place == edge || unit.place == WordPosition::Whole)
 }

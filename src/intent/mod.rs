@@ -13,11 +13,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::familiarity::Familiarity;
-use super::linear::{LinearModel, Point, Problem};
-use super::ngrams;
 use crate::data::Example;
 use crate::doc::{Doc, Intent};
 use crate::error::Result;
+use crate::features::ngrams;
+use crate::linear::{LinearModel, Point, Problem};
 use crate::math;
 use crate::pipeline::Training;
 use crate::text::Key;
@@ -107,7 +107,7 @@ impl Classifier {
         let solve = |is_used: &(dyn Fn(usize) -> bool + Sync)| {
             problem.solve(labels.len() + 1, |class, point| match gold.get(point) {
                 Some(&label) => is_used(point).then_some(class == label || class == labels.len()),
-                // Background sentences only mark the edge of the scope; they never shift a ranking.
+                // Background sentences are negatives for the in-scope class alone, so they never change a ranking.
                 None => (class == labels.len()).then_some(false),
             })
         };

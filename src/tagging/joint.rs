@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::learn::network::{InputLayer, InputSize, Lexicon};
+use crate::network::{InputLayer, InputSize, Lexicon};
 use crate::nn::{Cell, Linear, Ops, ParamId, Params, Recurrent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ pub enum BodyKind {
 const IDCNN_REPEATS: usize = 2;
 
 #[derive(Clone, Copy)]
-pub struct Shape<'a> {
+pub struct TaggerSize<'a> {
     pub input: InputSize<'a>,
     pub lstm_dim: usize,
     pub dropout: f32,
@@ -50,7 +50,7 @@ impl JointNetwork {
         params: &mut Params,
         lexicon: &Lexicon,
         kind: BodyKind,
-        shape: Shape,
+        shape: TaggerSize,
         (intents, tags): (usize, usize),
     ) -> Self {
         let input = InputLayer::new(params, lexicon, shape.input);

@@ -3,41 +3,73 @@
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
-use super::Engine;
-use super::names::{NAMES, Name, Target};
+use super::advice::{unfed, unknown};
+use super::names::{ENCODER, Name, PREFERRED};
 use crate::config::{Config, Entry, Setting};
-use crate::error::{Error, Note, Result, suggestion};
-use crate::pipeline::{Component, Datum, Flow, Kind, run_order};
+use crate::error::{Note, Result, suggestion};
+use crate::pipeline::{Component, Datum, Kind, Material, run_order};
 use crate::text::Language;
 
 /// The packages whose class paths are built-in components.
 const PACKAGES: [&str; 4] = ["rasa.", "rasa_nlu.", "rasa_nlu_gao.", "mingbai."];
 
-pub(super) struct Step {
+pub struct PlannedStage {
     pub entry: Entry,
-    pub kind: &'static str,
+    pub kind: Kind,
     pub component: Box<dyn Component>,
+    /// The options that the config sets or implies.
+    given: Map<String, Value>,
+    /// Every option, defaults included.
     pub options: Value,
 }
 
-impl Engine {
-    pub(super) fn plan(
-        &self,
+impl PlannedStage {
+    fn new(entry: Entry, kind: Kind, given: Map<String, Value>) -> Result<Self> {
+        let configured = kind.configure(given.clone().into());
+        let configured = configured.map_err(|error| entry.origin.error(error.to_string()))?;
+        Ok(Self { entry, kind, component: configured.component, given, options: configured.options })
+    }
+
+    /// The same stage, with some options set anew.
+    pub fn with(&self, changes: Map<String, Value>) -> Result<Self> {
+        Self::new(self.entry.clone(), self.kind, self.given.clone().into_iter().chain(changes).collect())
+    }
+}
+
+/// The components that a plan can be made of.
+#[derive(Clone, Copy)]
+pub struct Planner<'a>(pub &'a [Kind]);
+
+impl Planner<'_> {
+    /// Of two with one name, the later.
+    pub fn kind(self, name: &str) -> Option<Kind> {
+        self.0.iter().rfind(|kind| kind.name == name).copied()
+    }
+
+    /// What the config's components learn from. It is known before the data, and so the language, is.
+    pub fn materials(self, config: &Config) -> Vec<Material> {
+        let bare = |entry: &Entry| Entry { options: Vec::new(), ..entry.clone() };
+        let stages = config
+            .entries
+            .iter()
+            .filter_map(|entry| self.stage(bare(entry), &Language::new("zh"), &drop).ok()?);
+        stages.flat_map(|stage| stage.component.learns_from()).copied().collect()
+    }
+
+    pub fn plan(
+        self,
         config: &Config,
         language: &Language,
         report: &dyn Fn(Note),
-    ) -> Result<Vec<Step>> {
+    ) -> Result<Vec<PlannedStage>> {
         let mut steps = Vec::new();
         for entry in config.pipeline(language)? {
             if Name::find(entry.short_name()).is_some_and(|name| name.brings_encoder) {
-                let encoder = Entry {
-                    name: "BertVectorsFeaturizer".to_owned(),
-                    options: Vec::new(),
-                    origin: entry.origin.clone(),
-                };
-                steps.extend(self.step(encoder, language, report)?);
+                let encoder =
+                    Entry { name: ENCODER.to_owned(), options: Vec::new(), origin: entry.origin.clone() };
+                steps.extend(self.stage(encoder, language, report)?);
             }
-            steps.extend(self.step(entry, language, report)?);
+            steps.extend(self.stage(entry, language, report)?);
         }
         for datum in [Datum::Tokens, Datum::SentenceVector] {
             keep_one_giver(&mut steps, datum, report);
@@ -55,35 +87,34 @@ impl Engine {
             .collect())
     }
 
-    fn step(&self, entry: Entry, language: &Language, report: &dyn Fn(Note)) -> Result<Option<Step>> {
+    /// None if the entry is left out.
+    pub fn stage(
+        self,
+        entry: Entry,
+        language: &Language,
+        report: &dyn Fn(Note),
+    ) -> Result<Option<PlannedStage>> {
         let short = entry.short_name();
         let say = |message: &str| report(entry.origin.note(format!("{short}: {message}")));
         let is_built_in =
             short == entry.name || PACKAGES.iter().any(|package| entry.name.starts_with(package));
         let spelled = if is_built_in { short } else { &entry.name };
         let name = Name::find(spelled);
-        let component = match name.map(|name| name.target) {
-            None => spelled,
-            Some(Target::Component(component)) => component,
-            Some(Target::ForChinese(component, _)) if language.is_chinese() => component,
-            Some(Target::Tokenizer) if language.is_chinese() => "JiebaTokenizer",
-            Some(Target::Tokenizer) => "WhitespaceTokenizer",
-            Some(Target::Nothing(reason) | Target::ForChinese(_, reason)) => {
+        let component = match name.map_or(Ok(spelled), |name| name.component(language)) {
+            Ok(component) => component,
+            Err(reason) => {
                 say(&format!("left out: {reason}"));
                 return Ok(None);
             }
         };
-        let kind = self.kind(component).ok_or_else(|| self.unknown(&entry))?;
+        let kind = self.kind(component).ok_or_else(|| unknown(&entry, self.0))?;
         if let Some(replacement) = name.and_then(|name| name.replacement) {
             say(&format!("replaced by {replacement}"));
         }
 
-        let configure = |options: &Map<String, Value>| {
-            kind.configure(options.clone().into()).map_err(|error| entry.origin.error(error.to_string()))
-        };
         let mut options: Map<String, Value> =
             serde_json::from_str(name.map_or("{}", |name| name.preset)).expect("presets are JSON objects");
-        let defaults = configure(&options)?.options;
+        let defaults = PlannedStage::new(entry.clone(), kind, options.clone())?.options;
         let ours = defaults.as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect_vec();
         let rasas =
             name.into_iter().flat_map(|name| name.options).flat_map(|list| list.split(' ')).collect_vec();
@@ -109,46 +140,7 @@ impl Engine {
                 if idle.len() == 1 { "has" } else { "have" }
             ));
         }
-        let configured = configure(&options)?;
-        Ok(Some(Step {
-            kind: kind.name,
-            component: configured.component,
-            options: configured.options,
-            entry,
-        }))
-    }
-
-    fn unknown(&self, entry: &Entry) -> Error {
-        let known = || {
-            NAMES
-                .iter()
-                .flat_map(|name| name.spellings.split(' '))
-                .chain(self.kinds.iter().map(|kind| kind.name))
-        };
-        let short = entry.short_name();
-        if short == entry.name {
-            return entry
-                .origin
-                .error(format!("there is no component `{short}`{}", suggestion(short, known())));
-        }
-        const BY_JOB: [(&str, &str); 7] = [
-            ("tokenizer", "JiebaTokenizer"),
-            ("featurizer", "BertVectorsFeaturizer"),
-            ("match", "RegexEntityExtractor"),
-            ("lookup", "RegexEntityExtractor"),
-            ("regex", "RegexEntityExtractor"),
-            ("extractor", "CRFEntityExtractor"),
-            ("classifier", "DIETClassifier"),
-        ];
-        let by_job =
-            BY_JOB.iter().find(|(job, _)| short.to_lowercase().contains(job)).map(|(_, stage)| *stage);
-        let cure = match known().find(|name| *name == short).or(by_job) {
-            Some(stage) => format!("try the built-in `{stage}` in its place"),
-            None => {
-                "no built-in stage seems to do its job, so remove it, or do that work in your bot".to_owned()
-            }
-        };
-        entry.origin.error(format!("`{}` is a Python class, which mingbai cannot run; {cure}", entry.name))
+        PlannedStage::new(entry, kind, options).map(Some)
     }
 }
 
@@ -172,12 +164,12 @@ fn accepted_value(kind: Kind, setting: &Setting, component: &str) -> Result<Valu
 }
 
 /// A doc has one set of tokens and one of vectors. The stage that the config says most about stays.
-fn keep_one_giver(steps: &mut Vec<Step>, datum: Datum, report: &dyn Fn(Note)) {
+fn keep_one_giver(steps: &mut Vec<PlannedStage>, datum: Datum, report: &dyn Fn(Note)) {
     let givers = steps.iter().positions(|step| step.component.flow().gives.contains(&datum)).collect_vec();
     let Some(&kept) = givers
         .iter()
         .rev()
-        .max_by_key(|&&at| (steps[at].kind == "JiebaTokenizer", steps[at].entry.options.len()))
+        .max_by_key(|&&at| (steps[at].kind.name == PREFERRED, steps[at].entry.options.len()))
     else {
         return;
     };
@@ -186,37 +178,6 @@ fn keep_one_giver(steps: &mut Vec<Step>, datum: Datum, report: &dyn Fn(Note)) {
         let entry = steps.remove(at).entry;
         if entry.short_name() != name || !entry.options.is_empty() {
             report(entry.origin.note(format!("{}: left out: {name} does the same job", entry.short_name())));
-        }
-    }
-}
-
-fn unfed(entry: &Entry, flow: &Flow) -> Error {
-    let (what, cure) = match flow.needs.first() {
-        Some(Datum::Tokens) => ("tokens", "JiebaTokenizer or WhitespaceTokenizer"),
-        Some(Datum::Intent | Datum::Verdict) => ("an intent", "a classifier, such as DIETClassifier"),
-        Some(Datum::Entities) => ("entities", "an extractor, such as CRFEntityExtractor"),
-        Some(Datum::Patterns) => ("pattern matches", "RegexFeaturizer"),
-        _ => ("features", "CountVectorsFeaturizer or BertVectorsFeaturizer"),
-    };
-    entry.origin.error(format!("{} needs {what}, which no other stage gives; add {cure}", entry.short_name()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::error::Origin;
-
-    #[test]
-    fn every_name_of_every_generation_is_understood() {
-        for (spelling, language) in
-            NAMES.iter().flat_map(|name| name.spellings.split(' ')).cartesian_product(["zh", "en"])
-        {
-            let entry = Entry {
-                name: format!("rasa.nlu.{spelling}"),
-                options: Vec::new(),
-                origin: Origin::default(),
-            };
-            assert!(Engine::default().step(entry, &Language::new(language), &drop).is_ok(), "{spelling}");
         }
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::HeldOut;
-use crate::learn::linear::Point;
+use crate::linear::Point;
 use crate::math::{self, vectorized};
 use crate::text::{Key, Language};
 
@@ -85,7 +85,7 @@ impl Familiarity {
         let mut fitted =
             Self { seen: counts.keys().copied().collect(), exemplars: exemplars.collect(), middle: 0.0 };
 
-        // A label's only example is as strange, once held out, as the messages that should fall back.
+        // Skip labels with one example: held out, it looks out of scope and would lower the threshold.
         let sizes = gold.iter().counts();
         let fair = held_out.iter().filter(|case| sizes[&gold[case.example]] > 1 || sizes.len() == gold.len());
         let evidence = fair.map(|HeldOut { example, scores }| {

@@ -1,5 +1,11 @@
 //! Every component name of Rasa 0.x to 3.6 and rasa-nlu-gao, and what stands behind it here.
 
+use crate::text::Language;
+
+pub const ENCODER: &str = "BertVectorsFeaturizer";
+/// Of several tokenizers in one config, this one stays: the others cannot cut Chinese.
+pub const PREFERRED: &str = "JiebaTokenizer";
+
 /// What a name becomes.
 #[derive(Clone, Copy)]
 pub enum Target {
@@ -44,6 +50,17 @@ impl Name {
         Self { brings_encoder: true, ..self }
     }
 
+    /// The component behind this name, or why there is none.
+    pub fn component(&self, language: &Language) -> Result<&'static str, &'static str> {
+        match self.target {
+            Component(component) => Ok(component),
+            ForChinese(component, _) if language.is_chinese() => Ok(component),
+            Tokenizer if language.is_chinese() => Ok("JiebaTokenizer"),
+            Tokenizer => Ok("WhitespaceTokenizer"),
+            Nothing(reason) | ForChinese(_, reason) => Err(reason),
+        }
+    }
+
     pub fn find(spelling: &str) -> Option<&'static Self> {
         NAMES.iter().find(|name| name.spellings.split(' ').any(|known| known == spelling))
     }
@@ -67,7 +84,7 @@ const OLD_NETWORK: &str = "hidden_layers_sizes_a hidden_layers_sizes_b dense_dim
 const KASHGARI: &str = "bert_model_path sequence_length layer_nums trainable use_cudnn_cell epochs batch_size validation_split \
     patience factor verbose classifier_model labeling_model";
 
-const BERT: Target = Component("BertVectorsFeaturizer");
+const BERT: Target = Component(ENCODER);
 const LINEAR: Target = Component("LinearIntentClassifier");
 const CRF: Target = Component("CRFEntityExtractor");
 const NEURAL: Target = Component("BilstmCRFEntityExtractor");

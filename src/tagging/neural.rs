@@ -8,13 +8,13 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 use super::joint::JointNetwork;
-pub use super::joint::{BodyKind, Shape};
+pub use super::joint::{BodyKind, TaggerSize};
 use super::{Annotator, Tagged, augment};
 use crate::archive::Folder;
 use crate::doc::Doc;
 use crate::error::Result;
-use crate::learn::network::{Lexicon, Rare, train_members};
-use crate::learn::units::Unit;
+use crate::features::units::Unit;
+use crate::network::{Lexicon, Rare, train_members};
 use crate::nn::{Batch, Chain, Export, Ops, Params, Random, Schedule, Tape, Task};
 use crate::onnx::{Graph, Session};
 use crate::pipeline::{Stage, Training};
@@ -51,7 +51,7 @@ pub struct Recipe<'a> {
     pub annotator: Annotator,
     /// One for each member of the ensemble.
     pub bodies: Vec<BodyKind>,
-    pub shape: Shape<'a>,
+    pub shape: TaggerSize<'a>,
     pub rare: Rare,
     pub intents: Intents,
     pub schedule: Schedule,
@@ -100,7 +100,7 @@ impl Task for Lesson<'_> {
             let Sample { doc, tagged } = variant.unwrap_or(&samples[0]);
             self.stored.lexicon.write(&mut batch, doc, &tagged.units, Some(random));
             let told = batch.sequence(INTENT, self.stored.intents.len().max(1));
-            // Serving always tells some intent, so an example without one stands for all of them.
+            // Serving always supplies an intent, so give an unlabelled example a random one.
             if !self.stored.intents.is_empty() {
                 told[intent.unwrap_or_else(|| random.random_range(0..self.stored.intents.len()))] = 1.0;
             }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Pretrained;
 use crate::doc::{CharVectors, Doc};
-use crate::learn::units::{self, OUTSIDE, Unit};
+use crate::features::units::{self, OUTSIDE, Unit};
 use crate::nn::{Batch, Embedding, Linear, Ops, Params, Random};
 use crate::text::Key;
 

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::{Annotation, Example};
 use crate::doc::{Doc, Labelled};
-use crate::learn::linear::{LinearModel, Point, Problem};
-use crate::learn::units::OUTSIDE;
+use crate::features::units::OUTSIDE;
+use crate::linear::{LinearModel, Point, Problem};
 use crate::math;
 use crate::text::{Key, Span};
 

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use crate::learn::linear::{LinearModel, Point};
+use crate::linear::{LinearModel, Point};
 use crate::math;
 use crate::nn::Random;
 

@@ -9,10 +9,10 @@ use fancy_regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 pub use self::lookups::Lookups;
+use crate::config::options::Count;
 use crate::data::{NamedRegex, TrainingData};
 use crate::doc::{PatternKind, PatternMatch};
 use crate::error::{Error, Result};
-use crate::pipeline::options::Count;
 use crate::text::{Folding, Text, keep_longest, splits_word};
 
 /// The options that Rasa's two regex components share.

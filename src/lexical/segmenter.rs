@@ -7,10 +7,9 @@ use jieba_rs::Jieba;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::archive::Folder;
+use crate::archive::{Folder, Shared};
 use crate::doc::Token;
 use crate::error::Result;
-use crate::pipeline::Loading;
 use crate::source::Source;
 use crate::text::{Folding, Key, Span, Text};
 
@@ -68,12 +67,12 @@ pub struct Segmenter {
 }
 
 impl Segmenter {
-    pub fn load_if_stored(folder: &Folder, loading: &Loading) -> Result<Option<Arc<Self>>> {
-        folder.has(FILE).then(|| Self::load(folder, loading)).transpose()
+    pub fn load_if_stored(folder: &Folder, shared: &Shared) -> Result<Option<Arc<Self>>> {
+        folder.has(FILE).then(|| Self::load(folder, shared)).transpose()
     }
 
-    pub fn load(folder: &Folder, loading: &Loading) -> Result<Arc<Self>> {
-        loading.shared.get_or_load(folder.blob(FILE)?.digest(), || Ok(Self::new(&folder.get(FILE)?)))
+    pub fn load(folder: &Folder, shared: &Shared) -> Result<Arc<Self>> {
+        shared.get_or_load(folder.blob(FILE)?.digest(), || Ok(Self::new(&folder.get(FILE)?)))
     }
 
     pub fn new(Dictionary { main, user }: &Dictionary) -> Self {

@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::qualifier::{Mention, Qualifier};
-use super::patterns::Lookups;
-use super::units::{self, Spelling, Unit};
 use crate::data::{Annotation, Example};
 use crate::doc::{Doc, Entity};
+use crate::features::units::{self, Spelling, Unit};
+use crate::lexical::patterns::Lookups;
 use crate::nn::Chain;
 use crate::text::{self, Chunk, Key, Span, TagScheme, TagSet, keep_longest, splits_word};
 
@@ -72,7 +72,7 @@ impl Annotator {
             .collect_vec();
         let mut cuts: FxHashMap<Key, Vec<usize>> = FxHashMap::default();
         let mut counts: BTreeMap<(&str, u32), usize> = BTreeMap::new();
-        // Matches that were right, and all matches; a name starts with the benefit of the doubt.
+        // Correct matches and all matches, smoothed with a prior of two correct ones.
         let mut record = vec![(2.0, 2.0); labels.len()];
         for (example, doc) in examples.iter().zip(docs) {
             for (span, types) in by_span(&example.entities) {

@@ -137,12 +137,12 @@ vectorized! {
     fn separate(problem: &Problem, members: &[(usize, f32)]) -> Separator {
         let width = problem.points.first().map_or(0, |point| point.dense.len());
         let mut line = Separator { sparse: vec![0.0; problem.keys.len()], dense: vec![0.0; width], bias: 0.0 };
-        let softness = 0.5 / problem.cost;
-        let mut pulls = vec![0.0_f32; members.len()];
+        let diagonal = 0.5 / problem.cost;
+        let mut duals = vec![0.0_f32; members.len()];
         let mut active: Vec<usize> = (0..members.len()).collect();
         let mut random = Random::seed_from_u64(0);
-        // A point with no pull and more room than this is set aside until the final check.
-        let mut ample = f32::INFINITY;
+        // Shrinking: until the final pass, skip points whose dual variable is zero and whose gradient exceeds this.
+        let mut shrink_above = f32::INFINITY;
         for _ in 0..MAX_PASSES {
             active.shuffle(&mut random);
             let (mut worst, mut kept) = (0.0_f32, 0);
@@ -152,19 +152,19 @@ vectorized! {
                 let (point, columns) = (&problem.points[index], &problem.columns[index]);
                 let sparse: f32 = columns.iter().map(|&column| line.sparse[column as usize]).sum();
                 let score = sparse * point.key_value() + math::dot(&line.dense, &point.dense) + line.bias;
-                let slope = sign * score - 1.0 + softness * pulls[member];
-                if pulls[member] == 0.0 && slope > ample {
+                let gradient = sign * score - 1.0 + diagonal * duals[member];
+                if duals[member] == 0.0 && gradient > shrink_above {
                     continue;
                 }
                 active[kept] = member;
                 kept += 1;
-                if pulls[member] == 0.0 && slope >= 0.0 {
+                if duals[member] == 0.0 && gradient >= 0.0 {
                     continue;
                 }
-                worst = worst.max(slope.abs());
-                let curvature = 2.0 + math::dot(&point.dense, &point.dense) + softness;
-                let change = (-slope / curvature).max(-pulls[member]);
-                pulls[member] += change;
+                worst = worst.max(gradient.abs());
+                let curvature = 2.0 + math::dot(&point.dense, &point.dense) + diagonal;
+                let change = (-gradient / curvature).max(-duals[member]);
+                duals[member] += change;
                 let step = sign * change * point.key_value();
                 columns.iter().for_each(|&column| line.sparse[column as usize] += step);
                 math::add_scaled(&mut line.dense, sign * change, &point.dense);
@@ -172,7 +172,7 @@ vectorized! {
             }
             let saw_all = active.len() == members.len();
             active.truncate(kept);
-            ample = (worst * 0.5).min(0.3);
+            shrink_above = (worst * 0.5).min(0.3);
             if worst < TOLERANCE {
                 if saw_all {
                     break;
@@ -190,7 +190,7 @@ mod tests {
 
     #[test]
     fn two_opposite_points_get_the_known_optimum() {
-        // By symmetry each pulls with 1 / (1 + 1 / 2C), which is also its score.
+        // By symmetry each dual variable is 1 / (1 + 1 / 2C), which is also its score.
         let points = ["yes", "no"].map(|word| Point::new(vec![Key::of(word)], Vec::new()));
         let model = Problem::new(&points, 2.0).solve(1, |_, point| Some(point == 0));
         assert!((model.scores(&points[0])[0] - 0.8).abs() < TOLERANCE);

@@ -11,21 +11,21 @@ use super::{DmcnnEventExtractor, proposer};
 use crate::archive::Folder;
 use crate::doc::{Labelled, Mark};
 use crate::error::Result;
-use crate::learn::network::{
+use crate::features::units;
+use crate::math;
+use crate::network::{
     DISTANCES, InputSize, Lexicon, Pretrained, Rare, export_mean, train_members, usual_epochs,
 };
-use crate::learn::tagging::joint::{BodyKind, JointNetwork, Shape};
-use crate::learn::tagging::neural::INTENT;
-use crate::learn::units;
-use crate::math;
 use crate::nn::{Batch, Chain, Ops, Schedule};
 use crate::onnx::Session;
+use crate::tagging::joint::{BodyKind, JointNetwork, TaggerSize};
+use crate::tagging::neural::INTENT;
 use crate::text::{TagScheme, TagSet};
 
 const PROPOSERS: [BodyKind; 2] = [BodyKind::Bilstm, BodyKind::Dilated];
 
 #[derive(Clone, Copy)]
-pub struct Settings<'a> {
+pub struct FinderSettings<'a> {
     pub options: &'a DmcnnEventExtractor,
     pub pretrained: Option<&'a Pretrained>,
     /// The number of event types.
@@ -40,7 +40,7 @@ struct Stored {
     transitions: Vec<f32>,
 }
 
-pub struct Step {
+pub struct SpanFinder {
     stored: Stored,
     chain: Chain,
     proposer: Session,
@@ -57,13 +57,13 @@ fn file_names(step: &str) -> [String; 3] {
     [".bin", "-proposer.onnx", "-dmcnn.onnx"].map(|ending| format!("{step}{ending}"))
 }
 
-impl Step {
+impl SpanFinder {
     /// `scenes` is not empty, and either all have an anchor or none has.
     pub fn train(
         name: &str,
         scenes: &[LabelledScene],
         labels: &[&str],
-        Settings { options, pretrained, kinds }: Settings,
+        FinderSettings { options, pretrained, kinds }: FinderSettings,
     ) -> Result<Folder> {
         let (tags, is_anchored) = (tag_set(labels.len()), scenes[0].scene.anchor.is_some());
         let lexicon = Lexicon::fit(
@@ -82,8 +82,11 @@ impl Step {
             )
         };
 
-        let shape =
-            Shape { input: size(if is_anchored { &[DISTANCES] } else { &[] }), lstm_dim: 80, dropout: 0.25 };
+        let shape = TaggerSize {
+            input: size(if is_anchored { &[DISTANCES] } else { &[] }),
+            lstm_dim: 80,
+            dropout: 0.25,
+        };
         let train_proposers = || {
             train_members(
                 name,

@@ -1,0 +1,4 @@
+//! What learners see of a message: n-grams for classifiers, and described units for taggers.
+
+pub mod ngrams;
+pub mod units;

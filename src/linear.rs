@@ -3,6 +3,7 @@
 //! Each class is a squared-hinge SVM, solved by dual coordinate descent with shrinking. That needs
 //! no learning rate, and leaves weights only on the features of hard examples.
 
+use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -10,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 
+use crate::archive::raw;
 use crate::math::{self, vectorized};
 use crate::nn::Random;
 use crate::text::Key;
@@ -41,9 +43,15 @@ impl Point {
 /// For each feature, its weight for the few classes that have one.
 #[derive(Default, Serialize, Deserialize)]
 pub struct SparseWeights {
-    rows: FxHashMap<Key, (u32, u32)>,
-    weights: Vec<(u32, f32)>,
+    #[serde(with = "raw")]
+    rows: FxHashMap<Key, [u32; 2]>,
+    #[serde(with = "raw")]
+    weights: Vec<ClassWeight>,
 }
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ClassWeight(u32, f32);
 
 impl SparseWeights {
     pub fn new(mut entries: Vec<(Key, u32, f32)>) -> Self {
@@ -51,15 +59,15 @@ impl SparseWeights {
         let mut table = Self::default();
         for row in entries.chunk_by(|a, b| a.0 == b.0) {
             let start = table.weights.len() as u32;
-            table.weights.extend(row.iter().map(|&(_, class, weight)| (class, weight)));
-            table.rows.insert(row[0].0, (start, table.weights.len() as u32));
+            table.weights.extend(row.iter().map(|&(_, class, weight)| ClassWeight(class, weight)));
+            table.rows.insert(row[0].0, [start, table.weights.len() as u32]);
         }
         table
     }
 
     pub fn add_to(&self, scores: &mut [f32], key: Key, value: f32) {
-        if let Some(&(start, end)) = self.rows.get(&key) {
-            for &(class, weight) in &self.weights[start as usize..end as usize] {
+        if let Some(&[start, end]) = self.rows.get(&key) {
+            for &ClassWeight(class, weight) in &self.weights[start as usize..end as usize] {
                 scores[class as usize] += value * weight;
             }
         }
@@ -70,6 +78,7 @@ impl SparseWeights {
 pub struct LinearModel {
     sparse: SparseWeights,
     /// A row for each class.
+    #[serde(with = "raw")]
     dense: Vec<f32>,
     bias: Vec<f32>,
 }

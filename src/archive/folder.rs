@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use bytes::Bytes;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
 use super::damaged;
@@ -47,11 +47,25 @@ impl Blob {
 
 /// The files of one stage. It sees no other's.
 #[derive(Clone, Debug, Default)]
-pub struct Folder(BTreeMap<String, Blob>);
+pub struct Folder {
+    files: BTreeMap<String, Blob>,
+    pub(super) encoding: Encoding,
+}
+
+/// How a folder's values are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Encoding {
+    /// With the names of fields, so that a struct can gain one under `#[serde(default)]`.
+    #[default]
+    MessagePack,
+    /// By the order of fields. It is only read.
+    Postcard,
+}
 
 impl FromIterator<(String, Blob)> for Folder {
     fn from_iter<I: IntoIterator<Item = (String, Blob)>>(files: I) -> Self {
-        Self(files.into_iter().collect())
+        Self { files: files.into_iter().collect(), encoding: Encoding::default() }
     }
 }
 
@@ -64,28 +78,33 @@ impl Folder {
     }
 
     pub fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
-        self.0.insert(name.to_owned(), Blob::new(bytes));
+        self.files.insert(name.to_owned(), Blob::new(bytes));
     }
 
-    /// Stores a value in postcard's encoding, in which the order of fields is the format.
+    /// Stores a value. A later release can add a field to it under `#[serde(default)]`.
     pub fn put(&mut self, name: &str, value: &impl Serialize) {
-        self.put_bytes(name, postcard::to_stdvec(value).expect("stored types have known lengths"));
+        self.put_bytes(name, rmp_serde::to_vec_named(value).expect("writing to memory cannot fail"));
     }
 
     pub fn absorb(&mut self, other: Self) {
-        self.0.extend(other.0);
+        self.files.extend(other.files);
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains_key(name)
+        self.files.contains_key(name)
     }
 
     pub fn blob(&self, name: &str) -> Result<&Blob> {
-        self.0.get(name).ok_or_else(|| damaged(format!("{name} is missing")))
+        self.files.get(name).ok_or_else(|| damaged(format!("{name} is missing")))
     }
 
     pub fn get<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
-        postcard::from_bytes(self.blob(name)?.bytes()).map_err(|error| damaged(format!("{name}: {error}")))
+        let bytes = self.blob(name)?.bytes();
+        let value = match self.encoding {
+            Encoding::MessagePack => rmp_serde::from_slice(bytes).map_err(|error| error.to_string()),
+            Encoding::Postcard => postcard::from_bytes(bytes).map_err(|error| error.to_string()),
+        };
+        value.map_err(|error| damaged(format!("{name}: {error}")))
     }
 
     pub fn checksums(&self) -> BTreeMap<String, String> {
@@ -93,6 +112,6 @@ impl Folder {
     }
 
     pub(super) fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
-        self.0.iter().map(|(name, blob)| (name.as_str(), blob))
+        self.files.iter().map(|(name, blob)| (name.as_str(), blob))
     }
 }

@@ -2,13 +2,13 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, damaged};
+use super::{Digest, Encoding, damaged};
 use crate::data::Domain;
 use crate::error::{Error, Result};
 use crate::text::Language;
 
-/// Raised whenever the stored form of a stage, or a feature that it was trained on, changes.
-pub const FORMAT_VERSION: u32 = 1;
+/// The version of the container. Each stage has one of its own.
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
@@ -34,32 +34,39 @@ pub struct StageRecord {
     pub name: String,
     /// The implementation behind that name.
     pub component: String,
-    /// Every option, defaults included.
+    /// That of the component, as it wrote the files.
+    pub version: u32,
+    pub encoding: Encoding,
+    /// Every option, defaults included, but for local paths and `references`.
     pub options: serde_json::Value,
+    /// The options that name environment variables, as the config spelled them.
+    pub references: BTreeMap<String, String>,
     /// The SHA-256 of each of the stage's files.
     pub files: BTreeMap<String, String>,
 }
 
 impl Manifest {
-    pub(super) fn parse(bytes: &[u8]) -> Result<Self> {
+    /// The manifest as JSON, and its format, which this release can read.
+    pub(super) fn open(bytes: &[u8]) -> Result<(serde_json::Value, u32)> {
         #[derive(Deserialize)]
         struct Stamp {
             format_version: u32,
             mingbai_version: String,
         }
-        let Stamp { format_version, mingbai_version } = serde_json::from_slice(bytes).map_err(damaged)?;
-        if format_version != FORMAT_VERSION {
-            return Err(Error::model(format!(
-                "mingbai {mingbai_version} wrote it in format {format_version}, and this release reads format \
-                 {FORMAT_VERSION}; upgrade mingbai, or retrain"
-            )));
-        }
-        serde_json::from_slice(bytes).map_err(damaged)
+        let json = serde_json::from_slice(bytes).map_err(damaged)?;
+        let Stamp { format_version, mingbai_version } = Stamp::deserialize(&json).map_err(damaged)?;
+        (format_version <= FORMAT_VERSION).ok_or_else(|| {
+            Error::model(format!(
+                "mingbai {mingbai_version} wrote it in format {format_version}, and this release reads formats up \
+                 to {FORMAT_VERSION}; upgrade mingbai, or retrain"
+            ))
+        })?;
+        Ok((json, format_version))
     }
 
     /// In the order of an archive's folders.
-    pub(super) fn all_stages(&self) -> impl Iterator<Item = &StageRecord> {
-        self.stages.iter().chain(self.shallow.iter().flat_map(|twin| &twin.stages))
+    pub(super) fn all_stages(&mut self) -> impl Iterator<Item = &mut StageRecord> {
+        self.stages.iter_mut().chain(self.shallow.iter_mut().flat_map(|twin| &mut twin.stages))
     }
 
     /// Equal for models that hold the same things.

@@ -4,6 +4,8 @@
 
 mod folder;
 mod manifest;
+mod migrate;
+pub mod raw;
 mod shared;
 
 use std::collections::{HashMap, HashSet};
@@ -15,7 +17,7 @@ use flate2::Compression;
 use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
-pub use folder::{Blob, Digest, Folder};
+pub use folder::{Blob, Digest, Encoding, Folder};
 pub use manifest::{FORMAT_VERSION, Manifest, ShallowRecord, StageRecord};
 pub use shared::Shared;
 
@@ -87,7 +89,7 @@ impl Archive {
             bytes.try_reserve_exact(entry.size() as usize).map_err(damaged)?;
             entry.read_to_end(&mut bytes).map_err(damaged)?;
             if manifest.is_none() {
-                manifest = Some(Manifest::parse(&bytes)?);
+                manifest = Some(Manifest::open(&bytes)?);
             } else {
                 let blob = Blob::new(bytes);
                 blobs.insert(blob.digest().to_string(), blob);
@@ -95,13 +97,16 @@ impl Archive {
         }
         // gzip's own checksum, which also covers the manifest, comes last.
         io::copy(&mut tar.into_inner(), &mut io::sink()).map_err(damaged)?;
-        let manifest = manifest.ok_or_else(|| damaged("it is empty"))?;
-        let folder = |stage: &StageRecord| {
+        let (json, format) = manifest.ok_or_else(|| damaged("it is empty"))?;
+        let mut manifest = migrate::manifest(json, format)?;
+        let folder = |stage: &mut StageRecord| {
             let files =
                 stage.files.iter().map(|(name, checksum)| Some((name.clone(), blobs.get(checksum)?.clone())));
-            files
-                .collect::<Option<Folder>>()
-                .ok_or_else(|| damaged(format!("the files of {} do not match their checksums", stage.name)))
+            let mut folder = files.collect::<Option<Folder>>().ok_or_else(|| {
+                damaged(format!("the files of {} do not match their checksums", stage.name))
+            })?;
+            folder.encoding = stage.encoding;
+            migrate::stage(stage, folder)
         };
         Ok(Self { folders: manifest.all_stages().map(folder).collect::<Result<_>>()?, manifest })
     }

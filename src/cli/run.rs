@@ -7,6 +7,7 @@ use clap::builder::BoolishValueParser;
 
 use super::project::ProjectFlags;
 use crate::archive;
+use crate::config::Config;
 use crate::error::{Error, Result};
 use crate::http::{self, Parts, Settings};
 use crate::serving::jobs::Jobs;

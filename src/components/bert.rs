@@ -9,6 +9,7 @@ pub struct BertVectorsFeaturizer {
     /// Rasa's name for the architecture.
     model_name: String,
     /// A model on the hub, or a local folder.
+    #[serde(serialize_with = "unstored")]
     model_weights: Option<String>,
     /// How many of the checkpoint's layers to keep.
     layers: Count<0, 48>,

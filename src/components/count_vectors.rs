@@ -1,6 +1,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use crate::archive::raw;
 use crate::features::ngrams;
 use crate::pipeline::prelude::*;
 use crate::text::{CharClass, Key};
@@ -44,6 +45,12 @@ impl Default for CountVectorsFeaturizer {
 }
 
 const KEPT_FILE: &str = "kept.bin";
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    #[serde(with = "raw")]
+    keys: FxHashSet<Key>,
+}
 
 impl CountVectorsFeaturizer {
     fn features(&self, doc: &Doc, stop_words: &FxHashSet<String>, features: &mut Vec<Key>) {
@@ -108,19 +115,18 @@ impl Component for CountVectorsFeaturizer {
             counts.sorted_by_key(|&(key, count)| (std::cmp::Reverse(count), key)).map(|(key, _)| key);
         Ok(Folder::of(
             KEPT_FILE,
-            &commonest.take(self.max_features.map_or(usize::MAX, |most| most.0)).collect_vec(),
+            &Kept { keys: commonest.take(self.max_features.map_or(usize::MAX, |most| most.0)).collect() },
         )
         .into())
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let kept: Option<FxHashSet<Key>> =
-            folder.has(KEPT_FILE).then(|| folder.get(KEPT_FILE)).transpose()?;
+        let kept: Option<Kept> = folder.has(KEPT_FILE).then(|| folder.get(KEPT_FILE)).transpose()?;
         let (options, stop_words) = (self.clone(), self.stop_words(loading.language));
         Ok(Box::new(move |doc: &mut Doc| {
             let mut features = Vec::with_capacity(4 * doc.text.len());
             options.features(doc, &stop_words, &mut features);
-            features.retain(|key| kept.as_ref().is_none_or(|kept| kept.contains(key)));
+            features.retain(|key| kept.as_ref().is_none_or(|kept| kept.keys.contains(key)));
             doc.features.sparse.append(&mut features);
         }))
     }

@@ -7,10 +7,13 @@ use crate::pipeline::prelude::*;
 #[serde(default)]
 pub struct JiebaTokenizer {
     /// A user dictionary, or a folder of them.
+    #[serde(serialize_with = "unstored")]
     dictionary_path: Option<PathBuf>,
     /// The same, under its name in Rasa NLU 0.x forks.
+    #[serde(serialize_with = "unstored")]
     user_dicts: Option<PathBuf>,
     /// Replaces jieba's own dictionary.
+    #[serde(serialize_with = "unstored")]
     default_dict: Option<PathBuf>,
 }
 

@@ -23,6 +23,12 @@ impl Default for KeywordIntentClassifier {
 
 const FILE: &str = "keywords.bin";
 
+#[derive(Serialize, Deserialize)]
+struct Keywords {
+    intents: Vec<Arc<str>>,
+    keywords: Lookups,
+}
+
 impl Component for KeywordIntentClassifier {
     fn flow(&self) -> Flow {
         Flow { gives: &[Datum::Intent], ..Flow::default() }
@@ -39,12 +45,13 @@ impl Component for KeywordIntentClassifier {
             Some((keyword, intents.binary_search(&example.base_intent()?).ok()? as u32))
         });
         let keywords = keywords.collect_vec();
-        let lookups = Lookups::new(keywords.iter().map(|(keyword, intent)| (keyword.as_str(), *intent)));
-        Ok(Folder::of(FILE, &(&intents, lookups)).into())
+        let keywords = Lookups::new(keywords.iter().map(|(keyword, intent)| (keyword.as_str(), *intent)));
+        Ok(Folder::of(FILE, &Keywords { intents: intents.into_iter().map(Arc::from).collect(), keywords })
+            .into())
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let (intents, keywords): (Vec<Arc<str>>, Lookups) = folder.get(FILE)?;
+        let Keywords { intents, keywords } = folder.get(FILE)?;
         let case_sensitive = self.case_sensitive;
         Ok(Box::new(move |doc: &mut Doc| {
             let view = if case_sensitive { &doc.text.folded } else { &doc.text.lower };

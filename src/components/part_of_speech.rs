@@ -16,6 +16,7 @@ pub struct JiebaPsegExtractor {
     /// If any are listed, only these entity types.
     dimensions: Names,
     /// Without one, a JiebaTokenizer's words and dictionary are used.
+    #[serde(serialize_with = "unstored")]
     dictionary_path: Option<PathBuf>,
 }
 

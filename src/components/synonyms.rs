@@ -11,6 +11,11 @@ pub struct EntitySynonymMapper {}
 pub const NAME: &str = "EntitySynonymMapper";
 const FILE: &str = "synonyms.bin";
 
+#[derive(Serialize, Deserialize)]
+struct Synonyms {
+    table: BTreeMap<String, String>,
+}
+
 impl Component for EntitySynonymMapper {
     fn flow(&self) -> Flow {
         Flow { uses: &[Datum::Entities], ..Flow::default() }
@@ -33,17 +38,17 @@ impl Component for EntitySynonymMapper {
         let values =
             synonyms.iter().map(|synonym| &synonym.value).sorted().map(|value| (folding.lower(value), value));
         for (typed, value) in variants.chain(values) {
-            table.entry(typed).or_insert(value);
+            table.entry(typed).or_insert_with(|| value.clone());
         }
         Ok(if table.is_empty() {
             Trained::Skipped("the data has no synonyms")
         } else {
-            Folder::of(FILE, &table).into()
+            Folder::of(FILE, &Synonyms { table }).into()
         })
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let table: rustc_hash::FxHashMap<String, String> = folder.get(FILE)?;
+        let Synonyms { table } = folder.get(FILE)?;
         Ok(Box::new(move |doc: &mut Doc| {
             // A value that another stage has resolved is no longer the user's text.
             for entity in

@@ -44,6 +44,8 @@ pub struct Setting {
     pub value: Value,
     /// A scalar as it was spelled, for an option that wants text and was given `1.0`.
     pub spelling: Option<String>,
+    /// Whether `${NAME}` in its spelling stands for an environment variable.
+    pub is_reference: bool,
     pub origin: Origin,
 }
 
@@ -135,8 +137,8 @@ fn entries(pipeline: &Node, root: &Node, locator: &Locator) -> Result<Vec<Entry>
         let options = fields
             .iter()
             .filter(|field| field.key != "name")
-            .filter_map(|field| Setting::new(field, locator).transpose())
-            .collect::<Result<_>>()?;
+            .filter_map(|field| Setting::new(field, locator))
+            .collect();
         Ok(Entry { name: name.to_owned(), options, origin: item.origin.clone() })
     };
     pipeline.items("`pipeline`")?.iter().filter(|item| !item.is_null()).map(entry).collect()
@@ -151,20 +153,33 @@ impl Entry {
 
 impl Setting {
     /// Null, or Python's `None`, leaves an option at its default.
-    fn new(field: &Field, locator: &Locator) -> Result<Option<Self>> {
-        let mut spelling = field.value.text("").ok().map(str::to_owned);
-        let mut value = field.value.to_json();
-        // A stranger's config must not read the server's environment.
-        if !locator.is_confined() && spelling.as_ref().is_some_and(|text| text.contains("${")) {
-            spelling = Some(field.value.expanded()?);
-            value = spelling.clone().into();
-        }
+    fn new(field: &Field, locator: &Locator) -> Option<Self> {
+        let spelling = field.value.text("").ok().map(str::to_owned);
         let is_unset = field.value.is_null() || spelling.as_deref() == Some("None");
-        Ok((!is_unset).then(|| Self {
+        (!is_unset).then(|| Self {
             key: field.key.clone(),
-            value,
+            value: field.value.to_json(),
+            // A stranger's config must not read the server's environment.
+            is_reference: !locator.is_confined() && spelling.as_ref().is_some_and(|text| text.contains("${")),
             spelling,
             origin: field.origin.clone(),
+        })
+    }
+
+    /// As it was written, if it names environment variables.
+    pub fn reference(&self) -> Option<&str> {
+        self.spelling.as_deref().filter(|_| self.is_reference)
+    }
+
+    /// With its variables filled in; none if they make it `None`.
+    pub fn expanded(&self) -> Result<Option<Self>> {
+        let Some(reference) = self.reference() else { return Ok(Some(self.clone())) };
+        let text = yaml::expand(reference, &self.origin)?;
+        Ok((text != "None").then(|| Self {
+            value: text.as_str().into(),
+            spelling: Some(text),
+            is_reference: false,
+            ..self.clone()
         }))
     }
 }

@@ -66,3 +66,9 @@ impl<'de> Deserialize<'de> for Names {
         }
     }
 }
+
+/// For `#[serde(serialize_with = "unstored")]` on an optional path that only training reads. Models
+/// get shared, so they say nothing of their author's disk.
+pub fn unstored<T, S: serde::Serializer>(_: &Option<T>, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_none()
+}

@@ -3,10 +3,12 @@
 mod depth;
 mod model;
 mod project;
+mod references;
 mod shortcut;
 mod train;
 
 use std::path::Path;
+use std::sync::Mutex;
 
 pub use model::Model;
 pub use project::{Project, ProjectPaths};
@@ -14,8 +16,9 @@ pub use shortcut::Shortcut;
 
 use crate::archive::{self, Archive, Folder, ShallowRecord, Shared, StageRecord};
 use crate::components::BUILT_IN;
+use crate::config::Entry;
 use crate::error::{Error, Result};
-use crate::pipeline::{Component, Configured, Kind, Loading, Pipeline};
+use crate::pipeline::{Component, Kind, Loading, Pipeline};
 use crate::rasa::Planner;
 use crate::text::Language;
 
@@ -23,11 +26,13 @@ use crate::text::Language;
 pub struct Engine {
     kinds: Vec<Kind>,
     shared: Shared,
+    /// The entries of the operator's own configs that name environment variables.
+    trusted: Mutex<Vec<Entry>>,
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { kinds: BUILT_IN.to_vec(), shared: Shared::default() }
+        Self { kinds: BUILT_IN.to_vec(), shared: Shared::default(), trusted: Mutex::default() }
     }
 }
 
@@ -58,23 +63,34 @@ impl Engine {
         folders: &[Folder],
         language: &Language,
     ) -> Result<(Pipeline, Vec<Box<dyn Component>>)> {
-        let components = stages
-            .iter()
-            .map(|stage| Ok(self.configure(&stage.component, stage.options.clone())?.component))
-            .collect::<Result<Vec<_>>>()?;
+        let components =
+            stages.iter().map(|stage| self.component_of(stage, language)).collect::<Result<Vec<_>>>()?;
         let flows: Vec<_> = components.iter().map(|component| component.flow()).collect();
         let mut pipeline = Pipeline::default();
         for (index, ((component, stage), folder)) in components.iter().zip(stages).zip(folders).enumerate() {
-            let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
+            let loading = Loading {
+                version: stage.version,
+                language,
+                shared: &self.shared,
+                later: &flows[index + 1..],
+            };
             pipeline.push(&stage.name, component.load(folder, &loading)?);
         }
         Ok((pipeline, components))
     }
 
-    fn configure(&self, component: &str, options: serde_json::Value) -> Result<Configured> {
-        let unknown =
-            || Error::model(format!("it needs the component {component}, which this program lacks"));
-        self.planner().kind(component).ok_or_else(unknown)?.configure(options).map_err(Error::model)
+    fn component_of(&self, stage: &StageRecord, language: &Language) -> Result<Box<dyn Component>> {
+        let StageRecord { component: name, version, .. } = stage;
+        let unknown = || Error::model(format!("it needs the component {name}, which this program lacks"));
+        let kind = self.planner().kind(name).ok_or_else(unknown)?;
+        let known = kind.configure(serde_json::json!({})).map_or(*version, |plain| plain.component.version());
+        (*version <= known).ok_or_else(|| {
+            Error::model(format!(
+                "its {name} is of version {version}, and this release reads up to {known}; upgrade mingbai, or retrain"
+            ))
+        })?;
+        let stored = kind.configure(stage.options.clone()).map_err(Error::model)?.component;
+        if stage.references.is_empty() { Ok(stored) } else { self.resolve(stage, stored, language) }
     }
 
     fn planner(&self) -> Planner<'_> {
@@ -89,7 +105,6 @@ mod tests {
     use itertools::iproduct;
 
     use super::*;
-    use crate::config::Entry;
     use crate::error::Origin;
     use crate::rasa::NAMES;
 

@@ -1,7 +1,7 @@
 use itertools::Itertools;
 
 use super::Engine;
-use crate::archive::{Archive, FORMAT_VERSION, Folder, Manifest, ShallowRecord, StageRecord};
+use crate::archive::{Archive, Encoding, FORMAT_VERSION, Folder, Manifest, ShallowRecord, StageRecord};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
@@ -34,6 +34,7 @@ impl Engine {
     /// the examples, nor on the number of threads.
     pub fn train(&self, config: &Config, mut data: TrainingData, report: &dyn Fn(Note)) -> Result<Archive> {
         let (language, steps) = self.prepare(config, &mut data, report)?;
+        self.trust(config);
         let course = Course { language: &language, locator: &config.locator, report };
         let Stages { records: stages, mut folders, pipeline } = self.train_stages(course, &steps, &data)?;
         let twin = if config.adaptive_depth { self.train_shallow(course, &steps, &data)? } else { None };
@@ -64,7 +65,7 @@ impl Engine {
         let Course { language, locator, report } = course;
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
         let (mut done, corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
-        for (index, PlannedStage { entry, kind, component, options, .. }) in steps.iter().enumerate() {
+        for (index, stage @ PlannedStage { entry, kind, component, .. }) in steps.iter().enumerate() {
             let training =
                 Training { language, data, entry, locator, earlier: &done.pipeline, corpus: &corpus, report };
             let is_fed = flows[index].is_fed_by(&kept_flows);
@@ -80,13 +81,21 @@ impl Engine {
                 }
             };
             // Later stages learn from this one as it loads from its files, which is how it will serve.
-            let loading = Loading { language, shared: &self.shared, later: &flows[index + 1..] };
+            let loading = Loading {
+                version: component.version(),
+                language,
+                shared: &self.shared,
+                later: &flows[index + 1..],
+            };
             done.pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
-            let (name, component) = (entry.short_name().to_owned(), kind.name.to_owned());
+            let (options, references) = stage.stored_options();
             done.records.push(StageRecord {
-                name,
-                component,
-                options: options.clone(),
+                name: entry.short_name().to_owned(),
+                component: kind.name.to_owned(),
+                version: component.version(),
+                encoding: Encoding::default(),
+                options,
+                references,
                 files: folder.checksums(),
             });
             done.folders.push(folder);

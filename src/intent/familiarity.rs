@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::calibration::HeldOut;
+use crate::archive::raw;
 use crate::linear::Point;
 use crate::math::{self, vectorized};
 use crate::text::{Key, Language};
@@ -50,6 +51,7 @@ pub fn unlike(candidates: impl Iterator<Item = Point>, examples: &[Point]) -> Ve
 
 #[derive(Serialize, Deserialize)]
 pub struct Familiarity {
+    #[serde(with = "raw")]
     seen: FxHashSet<Key>,
     /// Some of each label's sentence vectors.
     exemplars: Vec<Vec<Exemplar>>,
@@ -61,6 +63,7 @@ pub struct Familiarity {
 struct Exemplar {
     example: usize,
     step: f32,
+    #[serde(with = "raw")]
     bytes: Vec<u8>,
 }
 

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::familiarity::Familiarity;
+use crate::archive::raw;
 use crate::data::Example;
 use crate::doc::{Doc, Intent};
 use crate::error::Result;
@@ -34,6 +35,7 @@ struct Vectorizer {
     /// Whether to add the standard n-grams to whatever featurizers gave.
     own_ngrams: bool,
     /// The mean sentence vector. Most of BERT's vector is the same for every sentence.
+    #[serde(with = "raw")]
     center: Vec<f32>,
 }
 

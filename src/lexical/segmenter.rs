@@ -15,12 +15,28 @@ use crate::text::{Folding, Key, Span, Text};
 
 const FILE: &str = "dictionary.bin";
 
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Row", into = "Row")]
 pub struct Word {
     text: String,
     /// Without one, the word gets just enough to be cut out whole.
     frequency: Option<usize>,
     tag: Option<String>,
+}
+
+/// A dictionary may have a million words, so they are stored without the names of their fields.
+type Row = (String, Option<usize>, Option<String>);
+
+impl From<Row> for Word {
+    fn from((text, frequency, tag): Row) -> Self {
+        Self { text, frequency, tag }
+    }
+}
+
+impl From<Word> for Row {
+    fn from(Word { text, frequency, tag }: Word) -> Self {
+        (text, frequency, tag)
+    }
 }
 
 impl Word {

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::Pretrained;
+use crate::archive::raw;
 use crate::doc::{CharVectors, Doc};
 use crate::features::units::{self, OUTSIDE, Unit};
 use crate::nn::{Batch, Embedding, Linear, Ops, Params, Random};
@@ -63,6 +64,7 @@ pub enum Rare {
 /// The features that a network has rows for.
 #[derive(Serialize, Deserialize)]
 pub struct Lexicon {
+    #[serde(with = "raw")]
     rows: FxHashMap<Key, u32>,
     /// The width of the encoder's vectors, or 0 without one.
     vector_width: usize,

@@ -9,12 +9,24 @@ use super::{Flow, Loading, Material, Training};
 use crate::archive::Folder;
 use crate::doc::Doc;
 use crate::error::Result;
+use crate::text::Language;
 
 /// Implemented by a component's options. With `Default`, `Serialize` and `Deserialize`, their
 /// fields are what a config may set.
 pub trait Component: Send + Sync {
     /// What the stage reads from a [`Doc`], and what it adds.
     fn flow(&self) -> Flow;
+
+    /// Raise this when older code would misread the stage's files, or its features change.
+    /// [`Loading::version`] then tells what a model holds.
+    fn version(&self) -> u32 {
+        1
+    }
+
+    /// Whether the stage still works without an option that named an environment variable.
+    fn can_do_without(&self, _option: &str, _language: &Language) -> bool {
+        false
+    }
 
     /// The parts of the data, beyond intents and entities, that it learns from.
     fn learns_from(&self) -> &'static [Material] {

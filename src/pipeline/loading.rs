@@ -4,6 +4,8 @@ use crate::text::Language;
 
 /// What a component may know as it loads.
 pub struct Loading<'a> {
+    /// The component's [version](super::Component::version) when it wrote the files.
+    pub version: u32,
     pub language: &'a Language,
     pub shared: &'a Shared,
     /// The stages that will run after this one.

@@ -68,6 +68,11 @@ impl Training<'_> {
         setting.map_or(&self.entry.origin, |setting| &setting.origin)
     }
 
+    /// Whether an option names environment variables, so that the model will not hold its value.
+    pub fn is_reference(&self, option: &str) -> bool {
+        self.entry.options.iter().any(|setting| setting.key == option && setting.is_reference)
+    }
+
     pub fn error(&self, option: &str, problem: impl std::fmt::Display) -> Error {
         self.origin(option).error(format!("{}: {problem}", self.name()))
     }

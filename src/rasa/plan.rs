@@ -1,5 +1,7 @@
 //! Turns a config's entries into components in running order, before anything is trained.
 
+use std::collections::BTreeMap;
+
 use itertools::Itertools;
 use serde_json::{Map, Value};
 
@@ -28,6 +30,23 @@ impl PlannedStage {
         let configured = kind.configure(given.clone().into());
         let configured = configured.map_err(|error| entry.origin.error(error.to_string()))?;
         Ok(Self { entry, kind, component: configured.component, given, options: configured.options })
+    }
+
+    /// What a model file keeps of the options. Text that came from the environment may be a secret,
+    /// so it is left out, and the reference to it is given apart.
+    pub fn stored_options(&self) -> (Value, BTreeMap<String, String>) {
+        let (mut options, mut references) = (self.options.clone(), BTreeMap::new());
+        for setting in &self.entry.options {
+            let is_text =
+                matches!(options[&setting.key], Value::String(_) | Value::Array(_) | Value::Object(_));
+            if let (Some(reference), Some(options), true) =
+                (setting.reference(), options.as_object_mut(), is_text)
+            {
+                options.shift_remove(&setting.key);
+                references.insert(setting.key.clone(), reference.to_owned());
+            }
+        }
+        (options, references)
     }
 
     /// The same stage, with some options set anew.
@@ -121,7 +140,9 @@ impl Planner<'_> {
         let mut idle = Vec::new();
         for setting in &entry.options {
             if ours.contains(&setting.key.as_str()) {
-                options.insert(setting.key.clone(), accepted_value(kind, setting, short)?);
+                if let Some(setting) = setting.expanded()? {
+                    options.insert(setting.key.clone(), accepted_value(kind, &setting, short)?);
+                }
             } else if rasas.contains(&setting.key.as_str()) {
                 idle.push(format!("`{}`", setting.key));
             } else {

@@ -158,20 +158,21 @@ fn pair_up(children: Vec<Node>) -> Result<Vec<Field>> {
     Ok(fields.into_values().collect())
 }
 
+/// `text`, in which `${NAME}` stands for an environment variable.
+pub fn expand(text: &str, origin: &Origin) -> Result<String> {
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
+    match VARIABLE.captures_iter(text).find(|found| std::env::var(&found[1]).is_err()) {
+        Some(unset) => Err(origin.error(format!("the environment variable {} is not set", &unset[1]))),
+        None => Ok(VARIABLE
+            .replace_all(text, |found: &Captures| std::env::var(&found[1]).unwrap_or_default())
+            .into_owned()),
+    }
+}
+
 impl Node {
     /// The text, in which `${NAME}` stands for an environment variable.
     pub fn expanded(&self) -> Result<String> {
-        static VARIABLE: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r"\$\{(\w+)\}").expect("a valid pattern"));
-        let text = self.text("this value")?;
-        match VARIABLE.captures_iter(text).find(|found| std::env::var(&found[1]).is_err()) {
-            Some(unset) => {
-                Err(self.origin.error(format!("the environment variable {} is not set", &unset[1])))
-            }
-            None => Ok(VARIABLE
-                .replace_all(text, |found: &Captures| std::env::var(&found[1]).unwrap_or_default())
-                .into_owned()),
-        }
+        expand(self.text("this value")?, &self.origin)
     }
 
     pub fn is_null(&self) -> bool {

@@ -11,6 +11,7 @@ use super::joint::JointNetwork;
 pub use super::joint::{BodyKind, TaggerSize};
 use super::{Annotator, Tagged, augment};
 use crate::archive::Folder;
+use crate::archive::raw;
 use crate::doc::Doc;
 use crate::error::Result;
 use crate::features::units::Unit;
@@ -64,6 +65,7 @@ struct Stored {
     lexicon: Lexicon,
     /// Sorted. The input has at least one column, even with no intents.
     intents: Vec<Arc<str>>,
+    #[serde(with = "raw")]
     transitions: Vec<f32>,
 }
 

@@ -1,10 +1,27 @@
+use bytemuck::{Pod, Zeroable};
 use serde::{Deserialize, Serialize};
 
 /// A feature's identity: a hash of its parts, so that no string is built for it.
 ///
 /// Model files hold keys, so this hash is part of their format and must never change.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Key(#[serde(with = "postcard::fixint::le")] pub u64);
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable, Serialize, Deserialize,
+)]
+#[serde(from = "[u8; 8]", into = "[u8; 8]")]
+#[repr(transparent)]
+pub struct Key(pub u64);
+
+impl From<[u8; 8]> for Key {
+    fn from(bytes: [u8; 8]) -> Self {
+        Self(u64::from_le_bytes(bytes))
+    }
+}
+
+impl From<Key> for [u8; 8] {
+    fn from(key: Key) -> Self {
+        key.0.to_le_bytes()
+    }
+}
 
 impl Key {
     pub const fn of(text: &str) -> Self {

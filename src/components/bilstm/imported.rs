@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use crate::archive::raw;
 use crate::doc::Entity;
 use crate::error::{AtPath, Error};
 use crate::features::units::{self, Spelling, Unit};
@@ -23,12 +24,16 @@ const UNKNOWN_NAMES: [&str; 3] = ["<UNK>", "<unk>", "[UNK]"];
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ImportedFiles {
+    #[serde(serialize_with = "unstored")]
     onnx_model: Option<PathBuf>,
     /// A character a line; its id is its line number, from 0.
+    #[serde(serialize_with = "unstored")]
     vocabulary: Option<PathBuf>,
     /// A tag a line, in the order of the graph's output.
+    #[serde(serialize_with = "unstored")]
     tags: Option<PathBuf>,
     /// A JSON matrix with a row for each earlier tag.
+    #[serde(serialize_with = "unstored")]
     transitions: Option<PathBuf>,
 }
 
@@ -40,6 +45,7 @@ struct Tables {
     labels: Vec<Arc<str>>,
     /// Our tag for each column of the output.
     columns: Vec<usize>,
+    #[serde(with = "raw")]
     transitions: Vec<f32>,
 }
 

@@ -34,7 +34,9 @@ pub struct BilstmCrfEntityExtractor {
     zeros: bool,
     lower: bool,
     /// A jieba dictionary for this stage alone.
+    #[serde(serialize_with = "unstored")]
     dictionary_path: Option<PathBuf>,
+    #[serde(serialize_with = "unstored")]
     pretrained_embeddings: Option<PathBuf>,
     ensemble: Count<1, 16>,
     random_seed: u64,

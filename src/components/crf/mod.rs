@@ -3,6 +3,7 @@
 mod features;
 mod suite;
 
+use crate::archive::raw;
 use crate::features::units::{Spelling, Unit};
 use crate::linear::SparseWeights;
 use crate::nn::Chain;
@@ -34,7 +35,14 @@ struct Weights {
     states: SparseWeights,
     /// Forbids the tags that no example has.
     bias: Vec<f32>,
+    #[serde(with = "raw")]
     transitions: Vec<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Crf {
+    annotator: Annotator,
+    weights: Weights,
 }
 
 impl Weights {
@@ -67,11 +75,11 @@ impl Component for CrfEntityExtractor {
         });
         let _busy = crate::progress::spinner(training.name());
         let weights = suite::weights(&suite::train(self, sequences)?, annotator.tags.count())?;
-        Ok(Folder::of(FILE, &(annotator, weights)).into())
+        Ok(Folder::of(FILE, &Crf { annotator, weights }).into())
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let (annotator, weights): (Annotator, Weights) = folder.get(FILE)?;
+        let Crf { annotator, weights } = folder.get(FILE)?;
         let chain = Chain::new(annotator.tags, &weights.transitions);
         Ok(Box::new(move |doc: &mut Doc| {
             let units = annotator.units(doc);

@@ -13,7 +13,7 @@ use crate::doc::Entity;
 use crate::error::{Error, suggestion};
 use crate::pipeline::prelude::*;
 use crate::quantities::{self, Dimension};
-use crate::text::{Span, Text};
+use crate::text::{Language, Span, Text};
 
 #[derive(Serialize, Deserialize)]
 #[serde(default)]
@@ -37,9 +37,19 @@ const FILE: &str = "dimensions.bin";
 /// Rasa Core sends no time zone, and a container's own is UTC.
 const CHINA: &str = "Asia/Shanghai";
 
+#[derive(Serialize, Deserialize)]
+struct Dimensions {
+    /// Empty means all.
+    names: Vec<String>,
+}
+
 impl Component for DucklingEntityExtractor {
     fn flow(&self) -> Flow {
         Flow { gives: &[Datum::Entities], ..Flow::default() }
+    }
+
+    fn can_do_without(&self, option: &str, language: &Language) -> bool {
+        option == "url" && (language.is_chinese() || remote::url_from_environment().is_some())
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {
@@ -69,6 +79,9 @@ impl Component for DucklingEntityExtractor {
                 format!("`{name}` is not extracted in Chinese{}", suggestion(name, known)),
             );
         }
+        if self.url.as_deref().is_some_and(remote::has_credentials) && !training.is_reference("url") {
+            return Err(training.error("url", "the model would hold this password; put it in an environment variable, as in `http://me:${PASSWORD}@host`"));
+        }
         match &self.url {
             Some(_) if is_local => training.note("url", "`url` has no effect: Chinese is read in process"),
             Some(_) if training.locator.is_confined() => {
@@ -80,11 +93,11 @@ impl Component for DucklingEntityExtractor {
             }
             None => {}
         }
-        Ok(Folder::of(FILE, &names).into())
+        Ok(Folder::of(FILE, &Dimensions { names: names.into_iter().map(str::to_owned).collect() }).into())
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let names: Vec<String> = folder.get(FILE)?;
+        let Dimensions { names } = folder.get(FILE)?;
         if !loading.language.is_chinese() {
             return Ok(Box::new(DucklingServer::new(self, names, loading.language)?));
         }

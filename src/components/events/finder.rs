@@ -9,6 +9,7 @@ use super::dmcnn::{self, Dmcnn};
 use super::scene::{LabelledScene, Scene};
 use super::{DmcnnEventExtractor, proposer};
 use crate::archive::Folder;
+use crate::archive::raw;
 use crate::doc::{Labelled, Mark};
 use crate::error::Result;
 use crate::features::units;
@@ -37,6 +38,7 @@ struct Stored {
     labels: Vec<Arc<str>>,
     kinds: usize,
     lexicon: Lexicon,
+    #[serde(with = "raw")]
     transitions: Vec<f32>,
 }
 

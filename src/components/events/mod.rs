@@ -30,6 +30,7 @@ pub struct DmcnnEventExtractor {
     char_dim: Count<1, 2048>,
     feature_maps: Count<1, 2048>,
     epochs: Option<Count<1, 10_000>>,
+    #[serde(serialize_with = "unstored")]
     pretrained_embeddings: Option<PathBuf>,
     random_seed: u64,
 }

@@ -33,6 +33,7 @@ pub struct BiGruRelationExtractor {
     char_dim: Count<1, 2048>,
     gru_dim: Count<1, 2048>,
     epochs: Option<Count<1, 10_000>>,
+    #[serde(serialize_with = "unstored")]
     pretrained_embeddings: Option<PathBuf>,
     ensemble: Count<1, 16>,
     random_seed: u64,

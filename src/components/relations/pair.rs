@@ -8,6 +8,7 @@ use rand::RngExt;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::archive::raw;
 use crate::doc::Doc;
 use crate::features::units::{self, Unit};
 use crate::network::{Lexicon, Pretrained, Rare, distance, write_cue};
@@ -109,6 +110,7 @@ impl KnownPairs {
 pub struct Inputs {
     known: KnownPairs,
     pub lexicon: Lexicon,
+    #[serde(with = "raw")]
     facts: FxHashMap<Key, u32>,
 }
 

@@ -1,26 +1,29 @@
 use fst::raw::{Fst, Output};
 use indexmap::IndexSet;
 use itertools::Itertools;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
+use crate::archive::raw::{self, Raw};
 use crate::text::Span;
 
 /// Strings, each with the numbers of the lists that hold it. The automaton is used as it is
 /// stored, and a search costs the same however many strings there are.
 #[derive(Serialize, Deserialize)]
 pub struct Lookups {
-    #[serde(serialize_with = "store", deserialize_with = "restore")]
+    #[serde(with = "raw")]
     automaton: Fst<Vec<u8>>,
     /// Each combination of lists that occurs. The automaton maps a string to its place here.
     holders: Vec<Vec<u32>>,
 }
 
-fn store<S: Serializer>(automaton: &Fst<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bytes(automaton.as_bytes())
-}
+impl Raw for Fst<Vec<u8>> {
+    fn to_bytes(&self) -> Vec<u8> {
+        self.to_vec()
+    }
 
-fn restore<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Fst<Vec<u8>>, D::Error> {
-    Fst::new(<&[u8]>::deserialize(deserializer)?.to_vec()).map_err(serde::de::Error::custom)
+    fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        Self::new(bytes.to_vec()).ok()
+    }
 }
 
 impl Lookups {

@@ -17,7 +17,6 @@
 
 pub mod archive;
 mod cache;
-#[doc(hidden)]
 pub mod cli;
 mod components;
 pub mod config;
@@ -46,7 +45,7 @@ mod tagging;
 pub mod text;
 pub mod wire;
 
-pub use engine::{Engine, Model, Project, ProjectPaths, Shortcut};
+pub use engine::{Engine, Model, Project, ProjectPaths};
 pub use error::{Error, Result};
 
 /// Property tests run the same cases every time.

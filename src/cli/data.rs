@@ -100,9 +100,11 @@ fn fraction(text: &str) -> Result<f64, &'static str> {
 }
 
 impl Data {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, engine: &Engine) -> Result<ExitCode> {
         match self {
-            Self::Validate { project, fail_on_warnings } => return validate(project, fail_on_warnings),
+            Self::Validate { project, fail_on_warnings } => {
+                return validate(engine, project, fail_on_warnings);
+            }
             Self::Split { input, training_fraction, random_seed, out } => {
                 let (training, test) = input.read()?.data.split(training_fraction, random_seed);
                 // YAML cannot spell every text, such as one that looks like an annotation.
@@ -137,10 +139,10 @@ impl Data {
     }
 }
 
-fn validate(project: ProjectFlags, fail_on_warnings: bool) -> Result<ExitCode> {
-    let Project { config, mut data, notes } = ProjectPaths::from(project).read()?;
+fn validate(engine: &Engine, project: ProjectFlags, fail_on_warnings: bool) -> Result<ExitCode> {
+    let Project { config, mut data, notes } = ProjectPaths::from(project).read_for(engine)?;
     let (summary, notes) = (summary(&data), RefCell::new(notes));
-    let outcome = Engine::default().validate(&config, &mut data, &|note| notes.borrow_mut().push(note));
+    let outcome = engine.validate(&config, &mut data, &|note| notes.borrow_mut().push(note));
     let mut notes = notes.into_inner();
     notes.sort();
     notes.iter().for_each(|note| terminal::print(safe(note)));

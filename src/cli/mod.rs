@@ -3,7 +3,6 @@
 mod data;
 mod health;
 mod init;
-mod job;
 mod parse;
 mod project;
 mod rasa_flags;
@@ -19,7 +18,9 @@ use std::process::ExitCode;
 use clap::builder::BoolishValueParser;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::engine::Engine;
 use crate::error::Result;
+use crate::serving::child;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -48,8 +49,8 @@ enum Command {
     #[command(subcommand)]
     Data(data::Data),
     Health(health::Health),
-    #[command(subcommand, hide = true)]
-    Job(job::JobCommand),
+    #[command(hide = true)]
+    Job,
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  mingbai completions bash > ~/.local/share/bash-completion/completions/mingbai"
@@ -84,8 +85,9 @@ impl Logging {
     }
 }
 
-pub fn main() -> ExitCode {
-    match run(std::env::args_os().collect()) {
+/// Runs the command line, with whatever components `engine` has registered.
+pub fn main(engine: Engine) -> ExitCode {
+    match run(engine, std::env::args_os().collect()) {
         Ok(code) => code,
         // The reader of a pipe, such as `head`, has all that it wants.
         Err(crate::Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => {
@@ -98,7 +100,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
+fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
     let Cli { mut command, logging } = Cli::parse_from(rasa_flags::strip(arguments)?);
     if let Command::Run(run) = &mut command {
         run.settings.access_log |= logging.level() >= tracing::Level::DEBUG;
@@ -108,14 +110,14 @@ fn run(arguments: Vec<OsString>) -> Result<ExitCode> {
     }
     match command {
         Command::Init(init) => init.run()?,
-        Command::Train(train) => train.run()?,
-        Command::Run(run) => run.run()?,
-        Command::Shell(shell) => shell.run()?,
+        Command::Train(train) => train.run(&engine)?,
+        Command::Run(run) => run.run(engine)?,
+        Command::Shell(shell) => shell.run(&engine)?,
         Command::Health(health) => health.run()?,
-        Command::Test(test) => return test.run(),
-        Command::Job(job) => return job.run(),
-        Command::Parse(parse) => return parse.run(),
-        Command::Data(data) => return data.run(),
+        Command::Test(test) => return test.run(&engine),
+        Command::Job => child::work(&engine)?,
+        Command::Parse(parse) => return parse.run(&engine),
+        Command::Data(data) => return data.run(&engine),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "mingbai", &mut script);

@@ -36,12 +36,12 @@ pub struct Parse {
 }
 
 impl Parse {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self, engine: &Engine) -> Result<ExitCode> {
         let (origin, input): (_, Box<dyn Read + Send>) = match self.file.filter(|file| file != "-") {
             Some(file) => (Origin::new(file.display()), Box::new(File::open(&file).at(&file)?)),
             None => (Origin::new("standard input"), Box::new(io::stdin())),
         };
-        let model = Engine::default().open(&self.model)?;
+        let model = engine.open(&self.model)?;
         let (sender, lines) = crossbeam_channel::bounded(ROUND);
         std::thread::spawn(move || {
             let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
@@ -87,10 +87,9 @@ impl Parse {
 fn answer(model: &Model, texts: &[String]) -> Vec<Result<String, String>> {
     let mut docs = texts.iter().map(|text| model.doc(text)).collect_vec();
     let outcomes = model.parse_all(&mut docs);
-    let line = |((text, doc), outcome): ((&String, _), Result<()>)| match (model.shortcut(text), outcome) {
-        (Some(shortcut), _) => Ok(Reply::from(&shortcut).to_json()),
-        (None, Ok(())) => Ok(Reply::from(doc).to_json()),
-        (None, Err(error)) => Err(json!({ "text": text, "error": error.to_string() }).to_string()),
+    let line = |((text, doc), outcome): ((&String, _), Result<()>)| match outcome {
+        Ok(()) => Ok(Reply::from(doc).to_json()),
+        Err(error) => Err(json!({ "text": text, "error": error.to_string() }).to_string()),
     };
     texts.par_iter().zip(&docs).zip(outcomes).map(line).collect()
 }

@@ -8,6 +8,7 @@ use clap::builder::BoolishValueParser;
 use super::project::ProjectFlags;
 use crate::archive;
 use crate::config::Config;
+use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::http::{self, Parts, Settings};
 use crate::serving::jobs::Jobs;
@@ -61,19 +62,22 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, engine: Engine) -> Result<()> {
         // HTTP is a small share of the work; the other cores belong to the workers.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.workers().div_ceil(4))
             .enable_all()
             .build();
         let runtime = runtime.map_err(|error| Error::backend("tokio", error))?;
-        let outcome = runtime.block_on(self.serve());
+        let outcome = runtime.block_on(self.serve(engine));
         runtime.shutdown_timeout(Duration::from_secs(1));
         outcome
     }
 
-    async fn serve(self) -> Result<()> {
+    async fn serve(self, engine: Engine) -> Result<()> {
+        if let Some(Ok(config)) = self.project.config.as_deref().map(Config::read) {
+            engine.trust(&config);
+        }
         let stop = stop_signal().map_err(|error| Error::backend("signals", error))?;
         let path = self.model_as_argument.as_ref().unwrap_or(&self.model);
         let is_folder =
@@ -81,7 +85,7 @@ impl Run {
         let named_from = self.models.clone().or_else(|| is_folder.then(|| path.clone()));
         let model_folder = named_from.clone().unwrap_or_else(|| path.with_file_name("."));
         let (metrics, jobs) = (Arc::new(Metrics::default()), Arc::new(Jobs::default()));
-        let models = Arc::new(Models::new(named_from, self.model_limits, Arc::clone(&metrics)));
+        let models = Arc::new(Models::new(engine, named_from, self.model_limits, Arc::clone(&metrics)));
 
         let remote = self.remote(path)?;
         let can_start_empty =

@@ -28,10 +28,9 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn run(mut self) -> Result<()> {
+    pub fn run(mut self, engine: &Engine) -> Result<()> {
         let failure = |error| Error::backend("the terminal", error);
-        let (model, mut editor) =
-            (Engine::default().open(&self.model)?, DefaultEditor::new().map_err(failure)?);
+        let (model, mut editor) = (engine.open(&self.model)?, DefaultEditor::new().map_err(failure)?);
         terminal::print(
             style("Type a message. :json switches to JSON and back; :quit or Ctrl-D leaves.").dim(),
         );
@@ -51,17 +50,12 @@ impl Shell {
     }
 
     fn answer(&self, model: &Model, text: &str) -> Result<()> {
-        let print_json = |reply: Reply| {
-            serde_json::to_string_pretty(&reply)
-                .unwrap_or_default()
-                .lines()
-                .map(safe)
-                .for_each(terminal::print)
-        };
-        match model.shortcut(text) {
-            Some(shortcut) => print_json((&shortcut).into()),
-            None if self.json => print_json((&model.parse(text)?).into()),
-            None => show(&model.parse(text)?),
+        let doc = model.parse(text)?;
+        if self.json || doc.is_shortcut() {
+            let json = serde_json::to_string_pretty(&Reply::from(&doc)).unwrap_or_default();
+            json.lines().map(safe).for_each(terminal::print);
+        } else {
+            show(&doc);
         }
         Ok(())
     }

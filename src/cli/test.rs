@@ -65,19 +65,19 @@ fn floor(text: &str) -> Result<(Option<String>, f64), &'static str> {
 }
 
 impl Test {
-    pub fn run(self) -> Result<ExitCode> {
-        let (engine, mut results) = (Engine::default(), Vec::new());
+    pub fn run(self, engine: &Engine) -> Result<ExitCode> {
+        let mut results = Vec::new();
         if !self.cross_validation && self.config.len() < 2 {
             if !self.config.is_empty() {
                 terminal::note("-c has no effect without --cross-validation; the model is tested");
             }
             results.push(self.report(
-                &self.test_model(&engine)?,
+                &self.test_model(engine)?,
                 &archive::newest(&self.model)?.file_name().unwrap_or_default().to_string_lossy(),
                 &self.out,
             )?);
         } else if self.config.len() < 2 {
-            results.push(self.cross_validate(&engine, self.config.first(), &self.out)?);
+            results.push(self.cross_validate(engine, self.config.first(), &self.out)?);
         } else {
             let stems = self
                 .config
@@ -90,7 +90,7 @@ impl Test {
                 } else {
                     format!("{}-{}", index + 1, stems[index])
                 };
-                results.push(self.cross_validate(&engine, Some(config), &self.out.join(folder))?);
+                results.push(self.cross_validate(engine, Some(config), &self.out.join(folder))?);
             }
             let comparison: indexmap::IndexMap<_, _> =
                 results.iter().map(|(title, summary)| (title, summary)).collect();
@@ -134,7 +134,7 @@ impl Test {
     ) -> Result<(String, Summary)> {
         let Project { config, data, notes: on_reading } =
             ProjectPaths { config: config.cloned(), domain: self.domain.clone(), data: self.nlu.clone() }
-                .read()?;
+                .read_for(engine)?;
         let notes = Notes::new(&config.origin.file);
         on_reading.into_iter().for_each(|note| notes.add(note));
         let evaluation =

@@ -34,15 +34,16 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, engine: &Engine) -> Result<()> {
         let started = Instant::now();
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.num_threads.map_or(0, NonZeroUsize::get));
         threads.build_global().map_err(|error| Error::backend("threads", error))?;
-        let Project { config, data, notes: on_reading } = ProjectPaths::from(self.project).read()?;
+        let Project { config, data, notes: on_reading } =
+            ProjectPaths::from(self.project).read_for(engine)?;
         let (notes, summary) = (Notes::new(&config.origin.file), summary(&data));
         on_reading.into_iter().for_each(|note| notes.add(note));
-        let archive = Engine::default().train(&config, data, &|note| notes.add(note))?;
+        let archive = engine.train(&config, data, &|note| notes.add(note))?;
         notes.finish();
 
         let name = self.fixed_model_name.map_or_else(

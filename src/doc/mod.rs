@@ -7,6 +7,7 @@ mod entity;
 mod event;
 mod features;
 mod intent;
+mod progress;
 mod relation;
 mod shelf;
 
@@ -15,6 +16,8 @@ pub use entity::{Entity, Labelled};
 pub use event::{Event, Mark};
 pub use features::{CharVectors, Features, PatternKind, PatternMatch};
 pub use intent::{FALLBACK_INTENT, Intent, Selection, Verdict};
+pub use progress::Progress;
+pub(crate) use progress::Route;
 pub use relation::{BagRelation, Judgement, RelationSet, closest_mentions};
 pub(crate) use shelf::Shelf;
 
@@ -45,6 +48,7 @@ pub struct Doc {
     /// None unless the pipeline has a stage for them.
     pub relations: Option<Vec<Judgement>>,
     pub events: Option<Vec<Event>>,
+    pub progress: Progress,
 }
 
 impl Doc {
@@ -61,6 +65,7 @@ impl Doc {
             selections: Vec::new(),
             relations: None,
             events: None,
+            progress: Progress::default(),
         }
     }
 
@@ -75,6 +80,16 @@ impl Doc {
             Some(Verdict::Fallback(intent) | Verdict::Edited(intent)) => Some(intent),
             None => self.ranking.first(),
         }
+    }
+
+    /// Whether the message named its own intent, as a button's `/greet` does.
+    pub fn is_shortcut(&self) -> bool {
+        self.progress.route == Route::Shortcut
+    }
+
+    /// Whether the parse has stopped to ask another server.
+    pub fn is_waiting(&self) -> bool {
+        self.progress.is_waiting
     }
 
     pub fn fell_back(&self) -> bool {

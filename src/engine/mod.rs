@@ -12,7 +12,6 @@ use std::sync::Mutex;
 
 pub use model::Model;
 pub use project::{Project, ProjectPaths};
-pub use shortcut::Shortcut;
 
 use crate::archive::{self, Archive, Folder, ShallowRecord, Shared, StageRecord};
 use crate::components::BUILT_IN;

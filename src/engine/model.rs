@@ -1,15 +1,15 @@
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::LazyLock;
 use std::time::Duration;
 
-use futures_util::{FutureExt, StreamExt, stream};
+use futures_util::{StreamExt, stream};
 use rayon::prelude::*;
 
-use super::Shortcut;
 use super::depth::certainty;
+use super::shortcut;
 use crate::archive::Manifest;
 use crate::data::{Domain, Extras};
-use crate::doc::Doc;
-use crate::error::{Error, Result};
+use crate::doc::{Doc, Progress, Route};
+use crate::error::Result;
 use crate::pipeline::{Component, Datum, Pipeline};
 use crate::text::{Language, Text};
 
@@ -54,7 +54,7 @@ impl Model {
         };
         // Whatever is set up on first use is set up now, and a broken model never gets to serve.
         for pipeline in model.shallow.iter().map(|(twin, _)| twin).chain([&model.pipeline]) {
-            pipeline.process(&mut [model.doc("明白 ok 三点")])?;
+            pipeline.rehearse(0, &mut [model.doc("明白 ok 三点")])?;
         }
         Ok(model)
     }
@@ -86,76 +86,110 @@ impl Model {
         &self.pipeline
     }
 
-    /// Blocks until the answer is there. In async code, use [`Self::process`] on a blocking thread.
-    pub fn parse(&self, text: &str) -> Result<Doc> {
-        let mut docs = [self.doc(text)];
-        self.process(&mut docs)?;
-        self.call_out(&mut docs);
-        let [doc] = docs;
-        Ok(doc)
-    }
-
-    /// Parses on all cores. Each doc has its own outcome.
-    pub fn parse_all(&self, docs: &mut [Doc]) -> Vec<Result<()>> {
-        let outcomes =
-            docs.par_chunks_mut(BATCH).flat_map_iter(|docs| self.process_each(docs, &|_, _| ())).collect();
-        self.call_out(docs);
-        outcomes
-    }
-
-    /// [`Pipeline::call_out`], for callers that have no runtime.
-    fn call_out(&self, docs: &mut [Doc]) {
-        if !docs.first_mut().is_some_and(|doc| self.pipeline.calls_out(doc)) {
-            return;
-        }
-        let calls =
-            stream::iter(docs).for_each_concurrent(BATCH, |doc| self.pipeline.call_out(doc).map(drop));
-        match tokio::runtime::Builder::new_current_thread().enable_all().build() {
-            Ok(runtime) => runtime.block_on(calls),
-            Err(error) => tracing::warn!("no other server can be asked: {error}"),
-        }
-    }
-
-    /// A doc for [`Self::process`]. As in Rasa, offsets count from the first character that is no space.
+    /// A doc to parse. As in Rasa, offsets count from the first character that is no space.
     pub fn doc(&self, text: &str) -> Doc {
         Doc::new(Text::new(text.trim(), self.language.folding()))
     }
 
-    /// Parses a batch, which is faster than one by one and gives the same answers. Returns the time
-    /// that each stage took.
-    pub fn process(&self, docs: &mut [Doc]) -> Result<Vec<Duration>> {
-        let Some((twin, gate)) = &self.shallow else { return self.pipeline.process(docs) };
-        let mut times = twin.process(docs)?;
-        let mut unsure: Vec<_> = docs.iter_mut().filter(|doc| certainty(doc) < *gate).collect();
-        if !unsure.is_empty() {
-            let mut afresh: Vec<_> = unsure.iter().map(|doc| doc.cleared()).collect();
-            times.iter_mut().zip(self.pipeline.process(&mut afresh)?).for_each(|(time, more)| *time += more);
-            unsure.iter_mut().zip(afresh).for_each(|(doc, answered)| **doc = answered);
-        }
-        Ok(times)
+    /// Blocks until the answer is there. In async code, call it on a blocking thread.
+    pub fn parse(&self, text: &str) -> Result<Doc> {
+        let mut docs = [self.doc(text)];
+        self.process(&mut docs)?;
+        let [doc] = docs;
+        Ok(doc)
     }
 
-    /// Like [`Self::process`], but a message that fails, even by a panic, fails alone. `timed`
-    /// hears the stages' times for each run that succeeds.
-    pub fn process_each(&self, docs: &mut [Doc], timed: &dyn Fn(&[Duration], usize)) -> Vec<Result<()>> {
-        let attempt = |docs: &mut [Doc]| {
-            let outcome = catch_unwind(AssertUnwindSafe(|| self.process(docs)));
-            outcome
-                .unwrap_or_else(|_| Err(Error::backend("the pipeline", "a stage panicked")))
-                .map(|times| timed(&times, docs.len()))
-        };
-        match attempt(docs) {
-            Ok(()) => docs.iter().map(|_| Ok(())).collect(),
-            Err(error) if docs.len() == 1 => vec![Err(error)],
-            Err(_) => {
-                docs.iter_mut().for_each(|doc| *doc = doc.cleared());
-                docs.chunks_mut(1).map(attempt).collect()
+    /// Parses a batch on this thread, which is faster than one by one and gives the same answers.
+    /// Returns the time that each stage took.
+    pub fn process(&self, docs: &mut [Doc]) -> Result<Vec<Duration>> {
+        let mut times = self.no_times();
+        let outcomes = self.finish(docs, |docs| self.advance(docs, &mut times));
+        outcomes.into_iter().collect::<Result<()>>().map(|()| times)
+    }
+
+    /// Parses on all cores. Each doc has its own outcome.
+    pub fn parse_all(&self, docs: &mut [Doc]) -> Vec<Result<()>> {
+        self.finish(docs, |docs| {
+            docs.par_chunks_mut(BATCH)
+                .flat_map_iter(|docs| self.advance(docs, &mut self.no_times()))
+                .collect()
+        })
+    }
+
+    /// Computes and calls out by turns, until every doc is done.
+    fn finish(
+        &self,
+        docs: &mut [Doc],
+        mut advance: impl FnMut(&mut [Doc]) -> Vec<Result<()>>,
+    ) -> Vec<Result<()>> {
+        let mut outcomes = advance(docs);
+        while docs.iter().any(Doc::is_waiting) {
+            // The caller's thread may belong to another runtime, which cannot be blocked on.
+            std::thread::scope(|scope| drop(scope.spawn(|| CALLS.block_on(self.call_out(docs.iter_mut())))));
+            outcomes =
+                outcomes.into_iter().zip(advance(docs)).map(|(earlier, later)| earlier.and(later)).collect();
+        }
+        outcomes
+    }
+
+    /// A zero for each stage, for [`Self::advance`] to add to.
+    pub(crate) fn no_times(&self) -> Vec<Duration> {
+        vec![Duration::ZERO; self.pipeline.stages().len()]
+    }
+
+    /// The one path of every message: computes until each doc is done, or waits for [`Self::call_out`].
+    /// A doc that fails, even by a panic, fails alone.
+    pub(crate) fn advance(&self, docs: &mut [Doc], times: &mut [Duration]) -> Vec<Result<()>> {
+        match (self.advance_together(docs, times), docs) {
+            (Ok(()), docs) => docs.iter().map(|_| Ok(())).collect(),
+            (Err(error), [doc]) => {
+                doc.progress = Progress::start(Route::Failed);
+                vec![Err(error)]
+            }
+            (Err(_), docs) => {
+                docs.iter_mut()
+                    .filter(|doc| doc.progress.route != Route::Failed)
+                    .for_each(|doc| *doc = doc.cleared());
+                docs.chunks_mut(1).flat_map(|alone| self.advance(alone, times)).collect()
             }
         }
     }
 
-    /// What `text` says outright, if it is a button's payload such as `/greet`.
-    pub fn shortcut(&self, text: &str) -> Option<Shortcut> {
-        Shortcut::parse(text.trim(), self.domain.as_ref())
+    fn advance_together(&self, docs: &mut [Doc], times: &mut [Duration]) -> Result<()> {
+        for doc in docs.iter_mut().filter(|doc| doc.progress.route == Route::Undecided) {
+            doc.progress = Progress::start(match shortcut::read(doc, self.domain.as_ref()) {
+                Some(()) => Route::Shortcut,
+                None if self.shallow.is_some() => Route::Shallow,
+                None => Route::Full,
+            });
+        }
+        if let Some((twin, gate)) = &self.shallow {
+            twin.advance(docs, Route::Shallow, times)?;
+            // Certainty only falls once there is an intent, so a doc that is already unsure skips its call.
+            let can_be_judged = |doc: &Doc| !doc.is_waiting() || !doc.ranking.is_empty();
+            for doc in docs.iter_mut().filter(|doc| doc.progress.route == Route::Shallow) {
+                if can_be_judged(doc) && certainty(doc) < *gate {
+                    *doc = Doc { progress: Progress::start(Route::Full), ..doc.cleared() };
+                }
+            }
+        }
+        self.pipeline.advance(docs, Route::Full, times)
+    }
+
+    /// Makes the calls that docs wait for, and returns how many failed.
+    pub(crate) async fn call_out(&self, docs: impl Iterator<Item = &mut Doc>) -> usize {
+        let mut calls = Vec::new();
+        for doc in docs.filter(|doc| doc.is_waiting()) {
+            let twin = self.shallow.as_ref().filter(|_| doc.progress.route == Route::Shallow);
+            calls.push(twin.map_or(&self.pipeline, |(twin, _)| twin).call_out(doc));
+        }
+        let outcomes: Vec<bool> = stream::iter(calls).buffer_unordered(BATCH).collect().await;
+        outcomes.into_iter().filter(|succeeded| !succeeded).count()
     }
 }
+
+/// Runs the calls to other servers for callers that block.
+static CALLS: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.worker_threads(1).enable_all().build().expect("a process can have one more thread")
+});

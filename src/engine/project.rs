@@ -13,7 +13,7 @@ use crate::pipeline::Material;
 use crate::source::Source;
 
 /// What is not given is looked for in the working folder.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub struct ProjectPaths {
     pub config: Option<PathBuf>,
     pub domain: Option<PathBuf>,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::RASA_VERSION;
 use crate::error::Error;
 use crate::serving::Overloaded;
-use crate::serving::jobs::JobError;
+use crate::serving::child::JobError;
 
 pub type ApiResult<T = Response> = Result<T, ApiError>;
 

@@ -50,8 +50,9 @@ pub trait Component: Send + Sync {
 pub trait Stage: Send + Sync {
     fn process(&self, docs: &mut [Doc]) -> Result<()>;
 
-    /// Work that waits for another server. It is awaited after every stage has processed the doc,
-    /// so that it holds up no worker, and its failure costs only what it would have added.
+    /// Work that waits for another server, if this doc needs any. It is awaited after
+    /// [`Self::process`] and before the next stage, on no worker's thread, and its failure costs only
+    /// what it would have added. A future may be dropped unpolled, so it must do nothing until then.
     fn call_out<'a>(&'a self, _doc: &'a mut Doc) -> Option<BoxFuture<'a, Result<()>>> {
         None
     }

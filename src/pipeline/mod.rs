@@ -6,8 +6,12 @@ mod loading;
 pub mod prelude;
 mod training;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use futures_util::future::OptionFuture;
+use itertools::Itertools;
 
 pub use component::{Component, Configured, Kind, Stage, Trained};
 pub use flow::{Datum, Flow, Material, run_order};
@@ -15,8 +19,8 @@ pub use loading::Loading;
 pub use training::{Corpus, Training};
 
 pub use crate::config::options;
-use crate::doc::Doc;
-use crate::error::Result;
+use crate::doc::{Doc, Progress, Route};
+use crate::error::{Error, Result};
 
 /// Loaded stages, in the order in which they run.
 #[derive(Default)]
@@ -29,44 +33,67 @@ impl Pipeline {
         self.stages.push((name.into(), stage));
     }
 
-    pub fn stages(&self) -> impl Iterator<Item = (&Arc<str>, &dyn Stage)> {
+    pub fn stages(&self) -> impl ExactSizeIterator<Item = (&Arc<str>, &dyn Stage)> {
         self.stages.iter().map(|(name, stage)| (name, &**stage))
     }
 
-    /// Runs every stage, and returns how long each took.
-    pub fn process(&self, docs: &mut [Doc]) -> Result<Vec<Duration>> {
-        self.process_from(0, docs)
-    }
-
-    pub fn calls_out(&self, any_doc: &mut Doc) -> bool {
-        self.stages().any(|(_, stage)| stage.call_out(any_doc).is_some())
-    }
-
-    /// Awaits the stages that ask other servers. Returns how many failed; each failure is logged.
-    pub async fn call_out(&self, doc: &mut Doc) -> u64 {
-        let mut failures = 0;
-        for (name, stage) in &self.stages {
-            let Some(call) = stage.call_out(doc) else { continue };
-            if let Err(error) = call.await {
-                tracing::warn!("{name} gave nothing: {error}");
-                failures += 1;
-            }
-            sign(doc, name);
-        }
-        failures
-    }
-
-    fn process_from(&self, first: usize, docs: &mut [Doc]) -> Result<Vec<Duration>> {
-        let mut times = Vec::with_capacity(self.stages.len());
+    /// Runs the docs on `route` until each is done or waits for another server, and adds to each stage's time.
+    pub(crate) fn advance(&self, docs: &mut [Doc], route: Route, times: &mut [Duration]) -> Result<()> {
         let mut started = Instant::now();
-        for (name, stage) in self.stages().skip(first) {
-            stage.process(docs)?;
-            docs.iter_mut().for_each(|doc| sign(doc, name));
+        for (index, ((name, stage), time)) in self.stages().zip(times).enumerate() {
+            let due = Progress { route, stage: index, is_waiting: false };
+            if docs.iter().all(|doc| doc.progress != due) {
+                continue;
+            }
+            with_gathered(
+                docs,
+                |doc| doc.progress == due,
+                |docs| {
+                    stage.process(docs)?;
+                    for doc in docs {
+                        sign(doc, name);
+                        let is_waiting = stage.call_out(doc).is_some();
+                        doc.progress =
+                            Progress { stage: index + usize::from(!is_waiting), is_waiting, route };
+                    }
+                    Ok(())
+                },
+            )?;
             let now = Instant::now();
-            times.push(now - std::mem::replace(&mut started, now));
+            *time += now - std::mem::replace(&mut started, now);
         }
-        Ok(times)
+        Ok(())
     }
+
+    /// Makes the call that a doc waits for, and returns whether it succeeded. A failure is logged.
+    pub(crate) async fn call_out(&self, doc: &mut Doc) -> bool {
+        let (name, stage) = &self.stages[doc.progress.stage];
+        let outcome = OptionFuture::from(stage.call_out(doc)).await.transpose();
+        sign(doc, name);
+        (doc.progress.stage, doc.progress.is_waiting) = (doc.progress.stage + 1, false);
+        outcome.inspect_err(|error| tracing::warn!("{name} gave nothing: {error}")).is_ok()
+    }
+
+    /// Runs the stages from `first` on, and asks no other server: for training, and for warming up.
+    pub(crate) fn rehearse(&self, first: usize, docs: &mut [Doc]) -> Result<()> {
+        self.stages().skip(first).try_for_each(|(name, stage)| {
+            stage.process(docs).map(|()| docs.iter_mut().for_each(|doc| sign(doc, name)))
+        })
+    }
+}
+
+/// Calls `run` on the docs that are `wanted`, as one slice, and leaves all in their old places.
+fn with_gathered(
+    docs: &mut [Doc],
+    wanted: impl Fn(&Doc) -> bool,
+    run: impl FnOnce(&mut [Doc]) -> Result<()>,
+) -> Result<()> {
+    let swaps = docs.iter().positions(wanted).enumerate().collect_vec();
+    let moved = || swaps.iter().filter(|(to, from)| to != from);
+    moved().for_each(|&(to, from)| docs.swap(to, from));
+    let outcome = catch_unwind(AssertUnwindSafe(|| run(&mut docs[..swaps.len()])));
+    moved().rev().for_each(|&(to, from)| docs.swap(to, from));
+    outcome.unwrap_or_else(|_| Err(Error::backend("the pipeline", "a stage panicked")))
 }
 
 /// Credits the newest entities to the stage that has just run.

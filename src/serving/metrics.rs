@@ -96,6 +96,7 @@ impl ModelMetrics {
         self.stages
             .iter()
             .zip(times)
+            .filter(|(_, time)| !time.is_zero() && messages > 0)
             .for_each(|(stage, time)| stage.observe(time.as_secs_f64() / messages as f64));
     }
 }

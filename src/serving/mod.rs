@@ -1,5 +1,6 @@
 //! What a server does apart from HTTP: holding models, batching messages, and training beside them.
 
+pub mod child;
 pub mod jobs;
 pub mod memory;
 mod metrics;

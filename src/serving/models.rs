@@ -45,15 +45,8 @@ pub struct Models {
 }
 
 impl Models {
-    pub fn new(folder: Option<PathBuf>, limits: ModelLimits, metrics: Arc<Metrics>) -> Self {
-        Self {
-            engine: Engine::default(),
-            loaded: ArcSwap::default(),
-            loading: Mutex::default(),
-            folder,
-            metrics,
-            limits,
-        }
+    pub fn new(engine: Engine, folder: Option<PathBuf>, limits: ModelLimits, metrics: Arc<Metrics>) -> Self {
+        Self { engine, loaded: ArcSwap::default(), loading: Mutex::default(), folder, metrics, limits }
     }
 
     /// A name is one plain part of a path, and is safe in a URL, a log and a metric's label.

@@ -1,6 +1,5 @@
 //! Retrains when a project's files change.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
@@ -10,6 +9,7 @@ use tokio::sync::watch::Sender;
 use walkdir::WalkDir;
 
 use super::Models;
+use super::child::Order;
 use super::jobs::Jobs;
 use crate::engine::ProjectPaths;
 
@@ -28,17 +28,8 @@ pub struct WatchState {
 
 /// Trains now, and again after every change. A broken edit leaves the last good model serving.
 pub async fn watch(project: ProjectPaths, models: Arc<Models>, jobs: Arc<Jobs>, state: Sender<WatchState>) {
-    let flags = [
-        ("--config", project.config.as_slice()),
-        ("--domain", project.domain.as_slice()),
-        ("--data", &project.data[..]),
-    ];
-    let given = flags
-        .iter()
-        .flat_map(|(flag, paths)| paths.iter().flat_map(move |path| [OsString::from(flag), path.into()]));
-    let arguments: Vec<OsString> = std::iter::once("project".into()).chain(given).collect();
-    let roots: Arc<[PathBuf]> =
-        flags.iter().flat_map(|(_, paths)| paths.iter().cloned()).chain([".".into()]).collect();
+    let named = itertools::chain!(&project.config, &project.domain, &project.data);
+    let roots: Arc<[PathBuf]> = named.cloned().chain([".".into()]).collect();
 
     let (mut trained, mut last_seen) = (None, None);
     loop {
@@ -49,7 +40,7 @@ pub async fn watch(project: ProjectPaths, models: Arc<Models>, jobs: Arc<Jobs>, 
         if let Some(ticket) = is_due.then(|| jobs.ticket()).flatten() {
             tracing::info!("training");
             state.send_modify(|state| state.training = true);
-            let outcome = match ticket.run(arguments.clone(), &[]).await {
+            let outcome = match ticket.run(Order::TrainProject(project.clone())).await {
                 Ok(archive) => {
                     models.load_bytes("watched".to_owned(), archive).await.map_err(|error| error.to_string())
                 }

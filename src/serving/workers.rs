@@ -1,6 +1,5 @@
 //! The threads that parse. A batch is whatever is waiting, so a lone message runs at once.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -68,7 +67,34 @@ impl Workers {
         Ok(Self { queue, is_behind, count })
     }
 
+    /// Calls to other servers are awaited here, so that they hold up no worker.
     pub async fn parse(&self, served: &Arc<Served>, docs: Vec<Doc>) -> Result<Parsed, Overloaded> {
+        let mut parsed = self.compute(served, docs).await?;
+        while parsed.docs.iter().flatten().any(Doc::is_waiting) {
+            let failed = served.model.call_out(parsed.docs.iter_mut().flatten()).await;
+            served.metrics.failed_calls.inc_by(failed as u64);
+            let (mut docs, mut failures) = (Vec::new(), Vec::new());
+            for (at, doc) in parsed.docs.into_iter().enumerate() {
+                doc.map(|doc| docs.push(doc)).unwrap_or_else(|error| failures.push((at, error)));
+            }
+            let earlier_times = parsed.stage_times;
+            parsed = self.compute(served, docs).await?;
+            failures.into_iter().for_each(|(at, error)| parsed.docs.insert(at, Err(error)));
+            parsed.stage_times = parsed
+                .stage_times
+                .iter()
+                .zip(&*earlier_times)
+                .map(|(later, earlier)| *later + *earlier)
+                .collect();
+        }
+        for doc in parsed.docs.iter().flatten().filter(|doc| !doc.is_shortcut()) {
+            served.metrics.messages.inc();
+            served.metrics.fallbacks.inc_by(doc.fell_back().into());
+        }
+        Ok(parsed)
+    }
+
+    async fn compute(&self, served: &Arc<Served>, docs: Vec<Doc>) -> Result<Parsed, Overloaded> {
         // While those ahead are timing out, a newcomer is told at once.
         if self.is_behind.load(Ordering::Relaxed) && !self.queue.is_empty() {
             return Err(Overloaded);
@@ -77,13 +103,7 @@ impl Workers {
         self.queue
             .try_send(ParseTask { served: Arc::clone(served), docs, queued: Instant::now(), reply })
             .map_err(|_| Overloaded)?;
-        let mut parsed = answer.await.map_err(|_| Overloaded)?;
-        for doc in parsed.docs.iter_mut().flatten() {
-            served.metrics.failed_calls.inc_by(served.model.pipeline().call_out(doc).await);
-            served.metrics.messages.inc();
-            served.metrics.fallbacks.inc_by(doc.fell_back().into());
-        }
-        Ok(parsed)
+        answer.await.map_err(|_| Overloaded)
     }
 }
 
@@ -121,17 +141,16 @@ impl Worker {
 fn answer(served: &Served, mut jobs: Vec<ParseTask>) {
     let sizes: Vec<_> = jobs.iter().map(|job| job.docs.len()).collect();
     let mut docs: Vec<_> = jobs.iter_mut().flat_map(|job| job.docs.drain(..)).collect();
-    let stage_times = RefCell::new(Arc::default());
-    let outcomes = served.model.process_each(&mut docs, &|times, messages| {
-        served.metrics.record_stages(times, messages);
-        stage_times.replace(times.into());
-    });
+    let mut times = served.model.no_times();
+    let outcomes = served.model.advance(&mut docs, &mut times);
+    served.metrics.record_stages(&times, docs.iter().filter(|doc| !doc.is_shortcut()).count());
+    let stage_times = Arc::from(times);
     let mut results = outcomes.into_iter().zip(docs).map(|(outcome, doc)| outcome.map(|()| doc));
     for (job, size) in jobs.into_iter().zip(sizes) {
         // The caller may have hung up.
         let _ = job.reply.send(Parsed {
             docs: results.by_ref().take(size).collect(),
-            stage_times: Arc::clone(&stage_times.borrow()),
+            stage_times: Arc::clone(&stage_times),
         });
     }
 }

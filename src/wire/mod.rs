@@ -11,7 +11,6 @@ pub use self::emulation::Emulation;
 use self::facts::{WireEvent, WireRelation};
 use self::selector::Selectors;
 use crate::doc::{Doc, Entity, Intent, Verdict};
-use crate::engine::Shortcut;
 use crate::text::Text;
 
 /// The body of an answer from `POST /model/parse`.
@@ -103,6 +102,10 @@ impl<'a> WireEntity<'a> {
 
     /// The first finder of an entity keeps it, and takes from the others what it lacks.
     pub fn merged(doc: &'a Doc) -> Vec<Self> {
+        // A shortcut's list of values is several entities on one span.
+        if doc.is_shortcut() {
+            return doc.entities.iter().map(|entity| Self::new(entity, &doc.text)).collect();
+        }
         let mut merged = indexmap::IndexMap::<_, Self, rustc_hash::FxBuildHasher>::default();
         for entity in &doc.entities {
             let found = Self::new(entity, &doc.text);
@@ -144,7 +147,8 @@ impl<'a> From<&'a Doc> for Reply<'a> {
                 ..doc.intent().map(WireIntent::from).unwrap_or_default()
             },
             entities: WireEntity::merged(doc),
-            text_tokens: Some(doc.tokens.iter().map(|token| [token.span.start, token.span.end]).collect()),
+            text_tokens: (!doc.is_shortcut())
+                .then(|| doc.tokens.iter().map(|token| [token.span.start, token.span.end]).collect()),
             intent_ranking: fallback.chain(&doc.ranking).map(WireIntent::from).collect(),
             response_selector: Selectors::new(&doc.selections),
             relations: doc
@@ -155,21 +159,6 @@ impl<'a> From<&'a Doc> for Reply<'a> {
                 .events
                 .as_ref()
                 .map(|events| events.iter().map(|event| WireEvent::new(event, &doc.text)).collect()),
-        }
-    }
-}
-
-impl<'a> From<&'a Shortcut> for Reply<'a> {
-    fn from(Shortcut { text, intent, entities }: &'a Shortcut) -> Self {
-        Self {
-            text: text.original.as_str(),
-            intent: intent.into(),
-            entities: entities.iter().map(|entity| WireEntity::new(entity, text)).collect(),
-            text_tokens: None,
-            intent_ranking: vec![intent.into()],
-            response_selector: None,
-            relations: None,
-            events: None,
         }
     }
 }

@@ -54,9 +54,7 @@ impl DucklingServer {
         language: &Language,
     ) -> Result<Self> {
         let locale = || format!("{language}_{}", if language.code() == "en" { "US" } else { "XX" });
-        // The blocking interface runs each batch on a runtime of its own, which a pooled connection would not outlive.
-        let client =
-            Client::builder().timeout(Duration::from_secs_f64(options.timeout.0)).pool_max_idle_per_host(0);
+        let client = Client::builder().timeout(Duration::from_secs_f64(options.timeout.0));
         Ok(Self {
             client: client.build().map_err(failure)?,
             url: url_from_environment().or_else(|| options.url.clone()),

@@ -19,6 +19,7 @@ use crate::error::{Origin, Result};
 use crate::eval::Evaluation;
 use crate::http::call::{AdminCall, Call};
 use crate::http::error::{ApiError, ApiResult};
+use crate::serving::child::Order;
 use crate::serving::jobs::Ticket;
 use crate::source::{Locator, Source};
 
@@ -142,13 +143,13 @@ async fn deliver(
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-pub async fn train(AdminCall(call): AdminCall) -> ApiResult {
+pub async fn train(AdminCall(mut call): AdminCall) -> ApiResult {
     call.require_body("You must provide training data in the request body in order to train your model.")?;
     let (callback, ticket) = (call.callback()?, call.ticket()?);
     let is_saved =
         !call.query("save_to_default_model_directory").is_some_and(|save| save.eq_ignore_ascii_case("false"));
     deliver(callback, async move {
-        let bytes = Bytes::from(ticket.run(vec!["posted".into()], &call.body).await?);
+        let bytes = Bytes::from(ticket.run(Order::TrainPosted(std::mem::take(&mut call.body).into())).await?);
         spawn_blocking(move || {
             let name = archive::dated_name(&Digest::of(&bytes).to_string());
             if is_saved {
@@ -171,9 +172,13 @@ pub async fn test(AdminCall(call): AdminCall) -> ApiResult {
         let folds: u8 = folds
             .parse()
             .map_err(|_| ApiError::bad_request("`cross_validation_folds` must be a number from 2 to 255."))?;
-        let (ticket, arguments) = (call.ticket()?, vec!["posted".into(), format!("--folds={folds}").into()]);
+        let ticket = call.ticket()?;
         return deliver(callback, async move {
-            Ok(Product(JSON, None, ticket.run(arguments, &call.body).await?.into()))
+            Ok(Product(
+                JSON,
+                None,
+                ticket.run(Order::CrossValidatePosted(call.body.clone().into(), folds.into())).await?.into(),
+            ))
         })
         .await;
     }

@@ -144,9 +144,6 @@ pub async fn parse(call: Call) -> ApiResult {
     // Of a list, Rasa parses the first item.
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
     let doc = call.doc(&served, text, &request.context(&call)?)?;
-    if let Some(shortcut) = served.model.shortcut(text) {
-        return Ok(json_text(call.render(&Reply::from(&shortcut), emulation)));
-    }
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, vec![doc]).await?;
     let mut response = json_text(call.render(&Reply::from(&docs.remove(0)?), emulation));
     if call.query("timing").is_some() {
@@ -176,14 +173,7 @@ pub async fn batch(call: Call) -> ApiResult {
     // None stands for an answer that a worker has yet to give.
     let (mut answers, mut docs) = (Vec::new(), Vec::new());
     for text in texts {
-        match (call.doc(&served, text, &context), served.model.shortcut(text)) {
-            (Err(refusal), _) => answers.push(Some(Err(refusal))),
-            (_, Some(shortcut)) => answers.push(Some(Ok(call.render(&Reply::from(&shortcut), emulation)))),
-            (Ok(doc), None) => {
-                answers.push(None);
-                docs.push(doc);
-            }
-        }
+        answers.push(call.doc(&served, text, &context).map(|doc| docs.push(doc)).err().map(Err));
     }
     let mut parsed = call
         .parse_many(&served, docs)

@@ -1,0 +1,98 @@
+//! The process that trains for a server: what it is asked, what it answers, and its work.
+//!
+//! It is this program's hidden `job` command. One MessagePack message comes on standard input and one
+//! leaves on standard output, so a killed job leaves nothing on the disk.
+
+use std::cell::RefCell;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_bytes::ByteBuf;
+
+use crate::config::Config;
+use crate::data::Reader;
+use crate::engine::{Engine, Project, ProjectPaths};
+use crate::error::{AtPath, Error, Note, Origin, Result};
+use crate::eval::Evaluation;
+use crate::source::{Locator, Source};
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    TrainProject(ProjectPaths),
+    /// One YAML document with config, domain and data.
+    TrainPosted(ByteBuf),
+    CrossValidatePosted(ByteBuf, usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Report {
+    /// Notes quote users' examples, so only their files and lines are passed on.
+    pub noted_places: Vec<String>,
+    /// A model file, or an evaluation as JSON.
+    pub outcome: Result<ByteBuf, JobError>,
+}
+
+#[derive(Debug, thiserror::Error, Serialize, Deserialize)]
+pub enum JobError {
+    /// The user's files must be corrected.
+    #[error("{0}")]
+    BadInput(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl From<Error> for JobError {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input { .. } | Error::Limit { .. } => Self::BadInput(error.to_string()),
+            _ => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+pub fn work(engine: &Engine) -> Result<()> {
+    #[cfg(unix)]
+    #[expect(unsafe_code)]
+    // SAFETY: `nice` takes a number and touches no memory. Threads that start later inherit it.
+    unsafe {
+        libc::nice(19);
+    }
+    let order = rmp_serde::from_read(io::stdin().lock()).map_err(io::Error::other).at("standard input")?;
+    let places = RefCell::new(Vec::new());
+    let outcome = fulfil(engine, order, &|note| places.borrow_mut().push(note.origin.to_string()));
+    let report = Report {
+        noted_places: places.into_inner(),
+        outcome: outcome.map(ByteBuf::from).map_err(JobError::from),
+    };
+    let mut out = BufWriter::new(io::stdout().lock());
+    rmp_serde::encode::write(&mut out, &report)
+        .map_err(io::Error::other)
+        .and_then(|()| out.flush())
+        .at("standard output")
+}
+
+fn fulfil(engine: &Engine, order: Order, report: &dyn Fn(Note)) -> Result<Vec<u8>> {
+    let Project { config, data, notes } = match &order {
+        Order::TrainProject(paths) => paths.read_for(engine)?,
+        Order::TrainPosted(body) | Order::CrossValidatePosted(body, _) => posted(body)?,
+    };
+    notes.into_iter().for_each(report);
+    if let Order::CrossValidatePosted(_, folds) = order {
+        return Ok(Evaluation::cross_validate(engine, &config, &data, folds, &drop)?
+            .to_api_json()
+            .to_string()
+            .into());
+    }
+    let mut file = Vec::new();
+    engine.train(&config, data, report)?.write(&mut file).at("the model")?;
+    Ok(file)
+}
+
+fn posted(body: &[u8]) -> Result<Project> {
+    let source = Source::decode(Origin::new("request.yml"), body, Locator::confined_to(Path::new(".")))?;
+    let (config, mut reader) = (Config::parse(&source)?, Reader::default());
+    reader.read(&source)?;
+    reader.read_domain(&source)?;
+    Ok(Project { config, data: reader.data, notes: reader.notes })
+}

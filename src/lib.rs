@@ -17,6 +17,7 @@
 
 pub mod archive;
 mod cache;
+#[cfg(feature = "cli")]
 pub mod cli;
 mod components;
 pub mod config;
@@ -27,6 +28,7 @@ mod engine;
 pub mod error;
 pub mod eval;
 mod features;
+#[cfg(feature = "server")]
 mod http;
 mod intent;
 mod lexical;
@@ -39,6 +41,7 @@ pub mod pipeline;
 mod progress;
 mod quantities;
 mod rasa;
+#[cfg(feature = "server")]
 mod serving;
 pub mod source;
 mod tagging;

@@ -1,10 +1,8 @@
-use std::io::{Read, Write};
-use std::net::TcpStream;
 use std::time::Duration;
 
 use clap::Args;
 
-use crate::error::{AtPath, Origin, Result};
+use crate::error::{Origin, Result};
 
 /// Exit with 0 if the server on this machine is ready; for a container's health check
 #[derive(Args)]
@@ -22,14 +20,20 @@ impl Health {
             "::" => "::1",
             one => one,
         };
-        let address = format!("{host}:{}", self.port);
-        let ask = || {
-            let (mut stream, mut answer) = (TcpStream::connect((host, self.port))?, String::new());
-            stream.set_read_timeout(Some(Duration::from_secs(3)))?;
-            stream.write_all(b"GET /health/ready HTTP/1.0\r\n\r\n")?;
-            stream.read_to_string(&mut answer).map(|_| answer)
+        let address = if host.contains(':') {
+            format!("[{host}]:{}", self.port)
+        } else {
+            format!("{host}:{}", self.port)
         };
-        let is_ready = ask().at(&address)?.split(' ').nth(1) == Some("200");
-        is_ready.ok_or_else(|| Origin::new(&address).error("the server has no model yet"))
+        let client = reqwest::blocking::Client::builder()
+            .no_proxy()
+            .tls_certs_only([])
+            .timeout(Duration::from_secs(3))
+            .build();
+        let answer = client.and_then(|client| client.get(format!("http://{address}/health/ready")).send());
+        let answer = answer.map_err(|error| {
+            Origin::new(&address).error(format!("no server answers: {}", error.without_url()))
+        })?;
+        answer.status().is_success().ok_or_else(|| Origin::new(&address).error("the server has no model yet"))
     }
 }

@@ -1,11 +1,13 @@
 //! The `mingbai` command.
 
 mod data;
+#[cfg(feature = "server")]
 mod health;
 mod init;
 mod parse;
 mod project;
 mod rasa_flags;
+#[cfg(feature = "server")]
 mod run;
 mod shell;
 mod terminal;
@@ -20,6 +22,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::engine::Engine;
 use crate::error::Result;
+#[cfg(feature = "server")]
 use crate::serving::child;
 
 const EXAMPLES: &str = "\
@@ -42,13 +45,16 @@ struct Cli {
 enum Command {
     Init(init::Init),
     Train(train::Train),
+    #[cfg(feature = "server")]
     Run(Box<run::Run>),
     Shell(shell::Shell),
     Parse(parse::Parse),
     Test(test::Test),
     #[command(subcommand)]
     Data(data::Data),
+    #[cfg(feature = "server")]
     Health(health::Health),
+    #[cfg(feature = "server")]
     #[command(hide = true)]
     Job,
     /// Print a shell's completion script
@@ -101,20 +107,22 @@ pub fn main(engine: Engine) -> ExitCode {
 }
 
 fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
-    let Cli { mut command, logging } = Cli::parse_from(rasa_flags::strip(arguments)?);
-    if let Command::Run(run) = &mut command {
-        run.settings.access_log |= logging.level() >= tracing::Level::DEBUG;
-        terminal::log_for_server(logging.level(), run.log_format.as_deref(), run.log_file.as_deref())?;
-    } else {
-        terminal::log_plainly(logging.level());
+    let Cli { command, logging } = Cli::parse_from(rasa_flags::strip(arguments)?);
+    match &command {
+        #[cfg(feature = "server")]
+        Command::Run(run) => run.start_log(logging.level())?,
+        _ => terminal::log_plainly(logging.level()),
     }
     match command {
         Command::Init(init) => init.run()?,
         Command::Train(train) => train.run(&engine)?,
+        #[cfg(feature = "server")]
         Command::Run(run) => run.run(engine)?,
         Command::Shell(shell) => shell.run(&engine)?,
+        #[cfg(feature = "server")]
         Command::Health(health) => health.run()?,
         Command::Test(test) => return test.run(&engine),
+        #[cfg(feature = "server")]
         Command::Job => child::work(&engine)?,
         Command::Parse(parse) => return parse.run(&engine),
         Command::Data(data) => return data.run(&engine),

@@ -49,12 +49,12 @@ pub struct Run {
     watch: bool,
     /// [default: text on a terminal, and otherwise json]
     #[arg(long, value_parser = ["text", "json"], env = "MINGBAI_LOG_FORMAT")]
-    pub log_format: Option<String>,
+    log_format: Option<String>,
     /// Append the log to this file
     #[arg(long, value_name = "FILE", env = "MINGBAI_LOG_FILE")]
-    pub log_file: Option<PathBuf>,
+    log_file: Option<PathBuf>,
     #[command(flatten)]
-    pub settings: Settings,
+    settings: Settings,
     #[command(flatten)]
     model_limits: ModelLimits,
     #[command(flatten, next_help_heading = "With --watch")]
@@ -62,7 +62,12 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self, engine: Engine) -> Result<()> {
+    pub fn start_log(&self, level: tracing::Level) -> Result<()> {
+        super::terminal::log_for_server(level, self.log_format.as_deref(), self.log_file.as_deref())
+    }
+
+    pub fn run(mut self, engine: Engine) -> Result<()> {
+        self.settings.access_log |= tracing::enabled!(tracing::Level::DEBUG);
         // HTTP is a small share of the work; the other cores belong to the workers.
         let runtime = tokio::runtime::Builder::new_multi_thread()
             .worker_threads(self.settings.workers().div_ceil(4))

@@ -2,17 +2,14 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
-use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
 
 use console::style;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
-use tracing_subscriber::fmt::writer::BoxMakeWriter;
 use tracing_subscriber::prelude::*;
 
-use crate::error::{AtPath, Note, Result};
+use crate::error::Note;
 
 /// `text` with control characters and direction overrides spelled out.
 pub fn safe(text: impl Display) -> String {
@@ -89,7 +86,18 @@ pub fn log_plainly(level: Level) {
 }
 
 /// With times, and as JSON unless a person is reading or `format` says otherwise.
-pub fn log_for_server(level: Level, format: Option<&str>, file: Option<&Path>) -> Result<()> {
+#[cfg(feature = "server")]
+pub fn log_for_server(
+    level: Level,
+    format: Option<&str>,
+    file: Option<&std::path::Path>,
+) -> crate::Result<()> {
+    use std::fs::File;
+
+    use tracing_subscriber::fmt::writer::BoxMakeWriter;
+
+    use crate::error::AtPath;
+
     let is_watched = file.is_none() && io::stderr().is_terminal();
     let writer = match file {
         Some(path) => BoxMakeWriter::new(File::options().create(true).append(true).open(path).at(path)?),

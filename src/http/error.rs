@@ -53,11 +53,30 @@ impl ApiError {
     }
 
     pub fn body(&self) -> Value {
-        json!({
-            "version": RASA_VERSION, "status": "failure", "message": self.message, "reason": self.reason,
-            "details": {}, "help": null, "code": self.status.as_u16(),
+        let Self { status, reason, message } = self;
+        json!(Failure {
+            version: RASA_VERSION,
+            status: "failure",
+            message,
+            reason,
+            details: json!({}),
+            help: None,
+            code: status.as_u16()
         })
     }
+}
+
+/// Rasa's body for every failure.
+#[derive(serde::Serialize, utoipa::ToSchema)]
+pub struct Failure<'a> {
+    version: &'a str,
+    status: &'a str,
+    /// What to change.
+    message: &'a str,
+    reason: &'a str,
+    details: Value,
+    help: Option<&'a str>,
+    code: u16,
 }
 
 impl IntoResponse for ApiError {

@@ -3,7 +3,6 @@
 //! The log has the route's pattern and never the path, the query or the body, which may hold
 //! secrets and users' messages.
 
-use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -16,22 +15,13 @@ use super::App;
 
 const HEADER: HeaderName = HeaderName::from_static("x-request-id");
 
-/// The caller's own, if it is plain enough to log; or else a random one in the form of a UUID.
+/// The caller's own, if it is plain enough to log; or else a random UUID.
 #[derive(Clone)]
 pub struct RequestId(HeaderValue);
 
 impl Default for RequestId {
     fn default() -> Self {
-        let random = RandomState::new();
-        let [a, b] = [0, 1].map(|half| random.hash_one(half));
-        let id = format!(
-            "{:08x}-{:04x}-4{:03x}-8{:03x}-{:012x}",
-            a >> 32,
-            (a >> 16) & 0xFFFF,
-            a & 0xFFF,
-            b >> 52,
-            b & 0xFFFF_FFFF_FFFF
-        );
+        let id = uuid::Uuid::new_v4().to_string();
         Self(id.try_into().expect("hexadecimal digits are a valid header"))
     }
 }

@@ -1,6 +1,9 @@
 //! What a server does apart from HTTP: holding models, batching messages, and training beside them.
 
+#[cfg(feature = "s3")]
+mod bucket;
 pub mod child;
+mod download;
 pub mod jobs;
 pub mod memory;
 mod metrics;

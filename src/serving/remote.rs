@@ -4,14 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use object_store::aws::{AmazonS3, AmazonS3Builder};
-use object_store::{GetOptions, ObjectStore};
-
 use reqwest::header::{ETAG, IF_NONE_MATCH};
 use reqwest::{Client, RequestBuilder, StatusCode};
 
 use super::Models;
-use crate::archive::EXTENSION;
+#[cfg(feature = "s3")]
+use super::bucket::Bucket;
+use super::download::{Download, TIMEOUT, check_size, failure};
 use crate::error::{Error, Result};
 use crate::source::Source;
 use crate::source::yaml::{self, Node};
@@ -20,7 +19,6 @@ use crate::source::yaml::{self, Node};
 const USUAL_INTERVAL: Duration = Duration::from_secs(100);
 /// Until there is a model, asking again cannot wait that long.
 const RETRY: Duration = Duration::from_secs(2);
-const TIMEOUT: Duration = Duration::from_secs(300);
 
 pub struct RemoteModel {
     place: ModelLocation,
@@ -30,17 +28,8 @@ pub struct RemoteModel {
 
 enum ModelLocation {
     Server(Box<RequestBuilder>),
-    Bucket(AmazonS3, object_store::path::Path),
-}
-
-struct Download {
-    file: String,
-    tag: Option<String>,
-    bytes: Vec<u8>,
-}
-
-fn failure(problem: impl std::fmt::Display) -> Error {
-    Error::download("the model", problem)
+    #[cfg(feature = "s3")]
+    Bucket(Bucket),
 }
 
 impl RemoteModel {
@@ -102,23 +91,10 @@ impl RemoteModel {
 
     /// The object `key` in the bucket that Rasa's variables, `BUCKET_NAME` and `AWS_*`, describe.
     pub fn from_bucket(key: &str, interval: Option<Duration>) -> Result<Self> {
-        let bucket = std::env::var("BUCKET_NAME")
-            .map_err(|_| failure("set BUCKET_NAME to the bucket that holds it"))?;
-        let is_plain_http = std::env::var("AWS_ENDPOINT_URL").is_ok_and(|url| url.starts_with("http://"));
-        let builder = AmazonS3Builder::from_env().with_bucket_name(bucket);
-        let builder = if is_plain_http { builder.with_allow_http(true) } else { builder };
-        let timeout = (
-            object_store::aws::AmazonS3ConfigKey::Client(object_store::ClientConfigKey::Timeout),
-            format!("{}s", TIMEOUT.as_secs()),
-        );
-        let key = format!("{}{EXTENSION}", key.trim_end_matches(EXTENSION));
-        Ok(Self {
-            place: ModelLocation::Bucket(
-                builder.with_config(timeout.0, timeout.1).build().map_err(failure)?,
-                key.into(),
-            ),
-            interval,
-        })
+        cfg_select! {
+            feature = "s3" => Ok(Self { place: ModelLocation::Bucket(Bucket::from_environment(key)?), interval }),
+            _ => Err(failure(format!("`{key}` needs the `s3` feature, to be pulled every {interval:?}"))),
+        }
     }
 
     /// Keeps the default model up to date. A failure is logged, and leaves the last good model serving.
@@ -151,7 +127,6 @@ impl RemoteModel {
 impl ModelLocation {
     /// None if the model is still the one tagged `known`.
     async fn fetch(&self, known: Option<&str>, limit: u64) -> Result<Option<Download>> {
-        let check = |size: u64| (size <= limit).ok_or_else(|| failure("it is larger than --max-model-bytes"));
         match self {
             Self::Server(request) => {
                 // The URL may hold a token, so it stays out of the log.
@@ -174,22 +149,12 @@ impl ModelLocation {
                 };
                 while let Some(chunk) = response.chunk().await.map_err(failed)? {
                     download.bytes.extend_from_slice(&chunk);
-                    check(download.bytes.len() as u64)?;
+                    check_size(download.bytes.len() as u64, limit)?;
                 }
                 Ok(Some(download))
             }
-            Self::Bucket(store, key) => {
-                match store.get_opts(key, GetOptions::new().with_if_none_match(known)).await {
-                    Err(object_store::Error::NotModified { .. }) => Ok(None),
-                    found => {
-                        let found = found.map_err(failure)?;
-                        check(found.meta.size)?;
-                        let (file, tag) =
-                            (key.filename().unwrap_or_default().to_owned(), found.meta.e_tag.clone());
-                        Ok(Some(Download { file, tag, bytes: found.bytes().await.map_err(failure)?.into() }))
-                    }
-                }
-            }
+            #[cfg(feature = "s3")]
+            Self::Bucket(bucket) => bucket.fetch(known, limit).await,
         }
     }
 }

@@ -19,7 +19,7 @@ const WATCHED: [&str; 8] = ["yml", "yaml", "json", "jsonl", "md", "txt", "tsv", 
 /// Folders that tools write into.
 const NOT_WATCHED: [&str; 6] = ["models", "results", "target", "node_modules", "venv", "train_test_split"];
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, utoipa::ToSchema)]
 pub struct WatchState {
     pub training: bool,
     /// Why the last edit gave no model.

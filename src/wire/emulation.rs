@@ -51,7 +51,7 @@ impl Reply<'_> {
         let instances = self.grouped(key, |entity| {
             json!({
                 "role": entity.role, "type": entity.entity, "text": entity.value, "startIndex": entity.start,
-                "length": entity.end - entity.start, "score": entity.resolved.as_ref().map(|resolved| resolved.confidence), "modelType": entity.extractor,
+                "length": entity.end - entity.start, "score": entity.confidence, "modelType": entity.extractor,
             })
         });
         let mut entities = Map::from_iter([("$instance".to_owned(), instances.into())]);

@@ -8,6 +8,7 @@ use crate::doc::{Event, Judgement};
 use crate::text::{Span, Text};
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct Mention<'a> {
     start: usize,
     end: usize,
@@ -21,6 +22,7 @@ impl<'a> Mention<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub(super) struct WireRelation<'a> {
     relation: Arc<str>,
     confidence: f32,
@@ -40,6 +42,7 @@ impl<'a> WireRelation<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub(super) struct WireEvent<'a> {
     r#type: &'a str,
     confidence: f32,
@@ -48,6 +51,7 @@ pub(super) struct WireEvent<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct Argument<'a> {
     role: &'a str,
     #[serde(flatten)]

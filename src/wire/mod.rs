@@ -15,11 +15,13 @@ use crate::text::Text;
 
 /// The body of an answer from `POST /model/parse`.
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct Reply<'a> {
     text: &'a str,
     intent: WireIntent<'a>,
     entities: Vec<WireEntity<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Vec<usize>>>))]
     text_tokens: Option<Vec<[usize; 2]>>,
     intent_ranking: Vec<WireIntent<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -31,6 +33,7 @@ pub struct Reply<'a> {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct WireIntent<'a> {
     name: Option<&'a str>,
     confidence: f32,
@@ -39,8 +42,10 @@ struct WireIntent<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct WireEntity<'a> {
     entity: &'a str,
+    /// In code points of the trimmed text; `end` is exclusive.
     start: usize,
     end: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,21 +59,19 @@ pub struct WireEntity<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence_group: Option<f32>,
     value: &'a Value,
-    #[serde(flatten)]
-    resolved: Option<Resolved<'a>>,
+    /// This key and the next two are those of a resolved entity, such as a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    additional_info: Option<&'a Value>,
     extractor: Option<&'a str>,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    #[cfg_attr(feature = "server", schema(value_type = Vec<String>, required = false))]
     processors: &'a [&'a str],
     #[serde(skip)]
     covered: &'a str,
-}
-
-/// The keys that Rasa gives to Duckling's entities alone.
-#[derive(Serialize)]
-struct Resolved<'a> {
-    text: &'a str,
-    confidence: f32,
-    additional_info: &'a Value,
 }
 
 impl<'a> From<&'a Intent> for WireIntent<'a> {
@@ -89,11 +92,9 @@ impl<'a> WireEntity<'a> {
             group: entity.group.as_ref().map(|group| &*group.name),
             confidence_group: entity.group.as_ref().map(|group| group.confidence),
             value: &entity.value,
-            resolved: entity.resolution.as_ref().map(|additional_info| Resolved {
-                text: text.original.slice(entity.span),
-                confidence: 1.0,
-                additional_info,
-            }),
+            text: entity.resolution.as_ref().map(|_| text.original.slice(entity.span)),
+            confidence: entity.resolution.as_ref().map(|_| 1.0),
+            additional_info: entity.resolution.as_ref(),
             extractor: entity.extractor.as_deref(),
             processors: &entity.processors,
             covered: text.original.slice(entity.span),
@@ -113,8 +114,9 @@ impl<'a> WireEntity<'a> {
                 merged.insert((entity.span, &entity.kind), found);
                 continue;
             };
-            if found.resolved.is_some() {
-                (first.value, first.resolved) = (found.value, found.resolved);
+            if found.additional_info.is_some() {
+                (first.value, first.additional_info) = (found.value, found.additional_info);
+                (first.text, first.confidence) = (found.text, found.confidence);
             }
             first.confidence_entity = first.confidence_entity.or(found.confidence_entity);
             (first.role, first.confidence_role) =

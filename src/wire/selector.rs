@@ -6,6 +6,7 @@ use crate::doc::Selection;
 
 /// The value of `response_selector`.
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub(super) struct Selectors<'a> {
     all_retrieval_intents: &'a [String],
     #[serde(flatten)]
@@ -13,12 +14,14 @@ pub(super) struct Selectors<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct Selector<'a> {
     response: Response<'a>,
     ranking: Vec<Ranked<'a>>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct Response<'a> {
     responses: &'a [Value],
     confidence: f32,
@@ -27,6 +30,7 @@ struct Response<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 struct Ranked<'a> {
     confidence: f32,
     intent_response_key: &'a str,

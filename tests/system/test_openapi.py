@@ -1,7 +1,6 @@
 """The OpenAPI document is valid and complete, and no request generated from it breaks the server."""
 
 import json
-import re
 import shutil
 import socket
 from collections.abc import Iterator
@@ -10,24 +9,22 @@ from pathlib import Path
 import openapi_spec_validator
 import pytest
 import requests
-from conftest import ROOT, run, tool
+from conftest import run, tool
 
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 
 
 @pytest.fixture
-def document() -> dict:
-    return json.loads((ROOT / "src/http/openapi.json").read_text(encoding="utf-8"))
+def document(serve) -> dict:
+    return requests.get(f"{serve()}/openapi.json", timeout=10).json()
 
 
 @pytest.fixture
 def without_callbacks(document, tmp_path) -> Path:
     """The document less `callback_url`, to which the server would post."""
-    del document["components"]["parameters"]["CallbackUrl"]
-    callback = {"$ref": "#/components/parameters/CallbackUrl"}
     for item in document["paths"].values():
-        if callback in (parameters := item.get("post", {}).get("parameters", [])):
-            parameters.remove(callback)
+        if parameters := item.get("post", {}).get("parameters"):
+            parameters[:] = [parameter for parameter in parameters if parameter["name"] != "callback_url"]
     text = json.dumps(document)
     assert '"callback_url"' not in text
     (tmp_path / "openapi.json").write_text(text)
@@ -46,18 +43,6 @@ def unused_hub() -> Iterator[str]:
 
 def test_the_document_is_valid(document):
     openapi_spec_validator.validate(document)
-
-
-def test_the_document_has_the_routers_paths(document):
-    router = (ROOT / "src/http/routes/mod.rs").read_text(encoding="utf-8")
-    routes = set(re.findall(r'\(\s*"(/[^"]*)",', router))
-    of_a_model = routes - set(re.findall(r'\.route\(\s*"([^"]*)"', router))
-    documented = {path for path in document["paths"] if not path.startswith("/ui")}
-    assert documented == routes | {"/models/{name}" + path for path in of_a_model}
-
-
-def test_the_server_serves_the_document(document, serve):
-    assert requests.get(f"{serve('--enable-api')}/openapi.json", timeout=10).json() == document
 
 
 # DELETE has a server of its own, or the other routes would be left with no model to answer from.

@@ -1,5 +1,7 @@
 //! Numbers, times and amounts: in process for Chinese, and from a Duckling server otherwise.
 
+mod address;
+#[cfg(feature = "remote")]
 mod remote;
 
 use std::sync::Arc;
@@ -8,7 +10,6 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use self::remote::DucklingServer;
 use crate::doc::Entity;
 use crate::error::{Error, suggestion};
 use crate::pipeline::prelude::*;
@@ -49,7 +50,7 @@ impl Component for DucklingEntityExtractor {
     }
 
     fn can_do_without(&self, option: &str, language: &Language) -> bool {
-        option == "url" && (language.is_chinese() || remote::url_from_environment().is_some())
+        option == "url" && (language.is_chinese() || address::url_from_environment().is_some())
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {
@@ -79,7 +80,7 @@ impl Component for DucklingEntityExtractor {
                 format!("`{name}` is not extracted in Chinese{}", suggestion(name, known)),
             );
         }
-        if self.url.as_deref().is_some_and(remote::has_credentials) && !training.is_reference("url") {
+        if self.url.as_deref().is_some_and(address::has_credentials) && !training.is_reference("url") {
             return Err(training.error("url", "the model would hold this password; put it in an environment variable, as in `http://me:${PASSWORD}@host`"));
         }
         match &self.url {
@@ -87,8 +88,8 @@ impl Component for DucklingEntityExtractor {
             Some(_) if training.locator.is_confined() => {
                 return Err(training.error("url", "a posted config cannot name a URL for the server to call"));
             }
-            Some(url) => remote::check(url).map_err(|problem| training.error("url", problem))?,
-            None if !is_local && remote::url_from_environment().is_none() => {
+            Some(url) => address::check(url).map_err(|problem| training.error("url", problem))?,
+            None if !is_local && address::url_from_environment().is_none() => {
                 return Ok(Trained::Skipped("outside Chinese it needs a Duckling server; set `url`"));
             }
             None => {}
@@ -99,7 +100,10 @@ impl Component for DucklingEntityExtractor {
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
         let Dimensions { names } = folder.get(FILE)?;
         if !loading.language.is_chinese() {
-            return Ok(Box::new(DucklingServer::new(self, names, loading.language)?));
+            return cfg_select! {
+                feature = "remote" => Ok(Box::new(remote::DucklingServer::new(self, names, loading.language)?)),
+                _ => Err(Error::model("it asks a Duckling server, and this program was built without the `remote` feature")),
+            };
         }
         let wanted = Dimension::ALL
             .into_iter()

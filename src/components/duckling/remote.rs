@@ -4,30 +4,17 @@ use std::time::Duration;
 
 use futures_util::future::BoxFuture;
 use jiff::Timestamp;
-use reqwest::{Client, Url};
+use reqwest::Client;
 use serde_json::{Value, json};
 
 use super::DucklingEntityExtractor;
+use super::address::url_from_environment;
 use crate::error::Error;
 use crate::pipeline::prelude::*;
 use crate::text::{Language, Span};
 
 fn failure(problem: impl std::fmt::Display) -> Error {
     Error::backend("Duckling", problem)
-}
-
-/// As in Rasa, this overrides the config.
-pub fn url_from_environment() -> Option<String> {
-    std::env::var("RASA_DUCKLING_HTTP_URL").ok().filter(|url| !url.is_empty())
-}
-
-pub fn has_credentials(url: &str) -> bool {
-    Url::parse(url).is_ok_and(|url| url.password().is_some() || !url.username().is_empty())
-}
-
-pub fn check(url: &str) -> Result<(), String> {
-    let is_http = Url::parse(url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-    is_http.ok_or_else(|| format!("`{url}` is no address; write it as `http://localhost:8000`"))
 }
 
 pub struct DucklingServer {

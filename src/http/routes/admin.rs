@@ -26,13 +26,24 @@ use crate::source::{Locator, Source};
 const JSON: &str = "application/json";
 const CALLBACK_TIMEOUT: Duration = Duration::from_secs(120);
 
-#[derive(Deserialize)]
+#[derive(Deserialize, utoipa::ToSchema)]
 struct LoadRequest {
+    /// A model in the model folder or the project folder. A folder means its newest.
+    #[schema(value_type = String, examples("models/demo.tar.gz"))]
     model_file: PathBuf,
+    #[schema(ignore)]
     model_server: Option<Value>,
+    #[schema(ignore)]
     remote_storage: Option<Value>,
 }
 
+/// Load or replace a model
+///
+/// If loading fails, the old model stays.
+#[utoipa::path(
+    put, path = "/model", tag = "Models", request_body = LoadRequest,
+    responses((status = 204, description = "The model is serving.")),
+)]
 pub async fn load(AdminCall(call): AdminCall) -> ApiResult<StatusCode> {
     let no_path = || ApiError::bad_request("No path to model file defined in request_body.");
     let request: LoadRequest = if call.body.is_empty() { Err(no_path()) } else { call.json() }?;
@@ -71,9 +82,21 @@ fn own_model(path: &Path, model_folder: &Path) -> Option<PathBuf> {
     archive::newest(&named).ok().filter(|file| file.is_file() && is_own(file))
 }
 
+/// Unload a model
+#[utoipa::path(
+    delete, path = "/model", tag = "Models",
+    responses((status = 204, description = "No model of that name is loaded now.")),
+)]
 pub async fn unload(AdminCall(call): AdminCall) -> ApiResult<StatusCode> {
     call.app.parts.models.unload(call.model_name()?);
     Ok(StatusCode::NO_CONTENT)
+}
+
+fn example_project() -> Value {
+    serde_json::json!({
+        "pipeline": ["JiebaTokenizer", "CountVectorsFeaturizer", "LogisticRegressionClassifier"],
+        "nlu": [{ "intent": "greet", "examples": "- 你好\n- 您好" }, { "intent": "bye", "examples": "- 再见\n- 拜拜" }],
+    })
 }
 
 /// The result of long work: its type, its name if it is a file, and its bytes.
@@ -143,6 +166,22 @@ async fn deliver(
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
+/// Train a model
+///
+/// The body is one YAML document with config, domain and data. It can name no URL, and no path
+/// outside the project folder.
+#[utoipa::path(
+    post, path = "/model/train", tag = "Models",
+    request_body(content = Object, content_type = "application/x-yaml", example = json!(example_project())),
+    params(
+        ("callback_url" = Option<String>, Query, description = "Answer 204 at once, and post the result here."),
+        ("save_to_default_model_directory" = Option<bool>, Query, description = "True by default."),
+    ),
+    responses(
+        (status = 200, description = "The model, which is not loaded.", content_type = "application/x-tar"),
+        (status = 204, description = "With callback_url: the work has begun."),
+    ),
+)]
 pub async fn train(AdminCall(mut call): AdminCall) -> ApiResult {
     call.require_body("You must provide training data in the request body in order to train your model.")?;
     let (callback, ticket) = (call.callback()?, call.ticket()?);
@@ -165,6 +204,21 @@ pub async fn train(AdminCall(mut call): AdminCall) -> ApiResult {
     .await
 }
 
+/// Score a model on labelled data
+///
+/// The body is data as YAML, JSON or Markdown; for cross-validation, YAML with the config too.
+#[utoipa::path(
+    post, path = "/model/test/intents", tag = "Models",
+    request_body(content = Object, content_type = "application/x-yaml", example = json!(example_project())),
+    params(
+        ("callback_url" = Option<String>, Query, description = "Answer 204 at once, and post the result here."),
+        ("cross_validation_folds" = Option<u8>, Query, description = "Cross-validate the posted config."),
+    ),
+    responses(
+        (status = 200, description = "Rasa's evaluations, and a summary.", body = Object),
+        (status = 204, description = "With callback_url: the work has begun."),
+    ),
+)]
 pub async fn test(AdminCall(call): AdminCall) -> ApiResult {
     call.require_body("You must provide some nlu data in the request body in order to evaluate your model.")?;
     let callback = call.callback()?;

@@ -1,4 +1,7 @@
+//! Every route, each registered once for both the router and the OpenAPI document.
+
 mod admin;
+mod document;
 mod parse;
 mod playground;
 mod status;
@@ -6,36 +9,39 @@ mod status;
 use std::sync::Arc;
 
 use axum::Router;
-use axum::http::StatusCode;
-use axum::routing::{get, post, put};
+use axum::http::{StatusCode, header};
+use axum::routing::get;
+use utoipa_axum::router::OpenApiRouter;
+use utoipa_axum::routes;
 
 use super::App;
 use super::error::ApiError;
 
 pub fn all() -> Router<Arc<App>> {
     // Each of these is also served under `/models/NAME`, which is how Rasa Core's `url` picks a model.
-    let of_a_model = [
-        ("/model/parse", post(parse::parse)),
-        ("/model/parse/", post(parse::parse)),
-        ("/model/parse/batch", post(parse::batch)),
-        ("/model/relations", post(parse::relations)),
-        ("/model/test/intents", post(admin::test)),
-        ("/model", put(admin::load).delete(admin::unload)),
-        ("/status", get(status::status)),
-        ("/domain", get(status::domain)),
-    ];
-    let router = of_a_model.into_iter().fold(Router::new(), |router, (path, handlers)| {
-        router.route(path, handlers.clone()).route(&format!("/models/{{name}}{path}"), handlers)
-    });
+    let of_a_model = OpenApiRouter::new()
+        .routes(routes!(parse::parse))
+        .route("/model/parse/", axum::routing::post(parse::parse))
+        .routes(routes!(parse::batch))
+        .routes(routes!(parse::relations))
+        .routes(routes!(admin::test))
+        .routes(routes!(admin::load, admin::unload))
+        .routes(routes!(status::status))
+        .routes(routes!(status::domain));
+    let (router, api) = OpenApiRouter::new()
+        .merge(document::by_query(of_a_model.clone()))
+        .nest("/models/{name}", document::by_path(of_a_model))
+        .routes(routes!(admin::train))
+        .routes(routes!(status::models))
+        .routes(routes!(status::hello))
+        .routes(routes!(status::version))
+        .routes(routes!(status::live))
+        .routes(routes!(status::ready))
+        .routes(routes!(status::metrics))
+        .split_for_parts();
+    let document = axum::body::Bytes::from(document::complete(api));
     router
-        .route("/", get(status::hello))
-        .route("/version", get(status::version))
-        .route("/models", get(status::models))
-        .route("/model/train", post(admin::train))
-        .route("/health/live", get(status::live))
-        .route("/health/ready", get(status::ready))
-        .route("/metrics", get(status::metrics))
-        .route("/openapi.json", get(status::openapi))
+        .route("/openapi.json", get(async move || ([(header::CONTENT_TYPE, "application/json")], document)))
         .merge(playground::routes())
         .fallback(async || ApiError::not_found("There is no such route. /openapi.json lists them."))
         .method_not_allowed_fallback(async || {

@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::http::{HeaderValue, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
+use utoipa::openapi::schema::AnyOfBuilder;
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::doc::{Context, Doc, Judgement};
 use crate::error::Result;
@@ -20,33 +24,101 @@ use crate::serving::{BATCH_CHARS, Parsed, Served};
 use crate::wire::{Emulation, Reply};
 
 /// Other keys are ignored, as in Rasa.
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({ "text": "帮我订明天下午三点从北京到上海的高铁" })))]
 struct ParseRequest {
+    /// Of a list, only the first is parsed.
     #[serde(default)]
+    #[schema(value_type = String, required)]
     text: Value,
+    #[serde(flatten)]
+    context: RequestContext,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[schema(examples(json!({ "texts": ["怎么开发票", "/greet", ""] })))]
+struct BatchRequest {
+    #[schema(value_type = Vec<String>, required)]
     texts: Option<Vec<String>>,
+    #[serde(flatten)]
+    context: RequestContext,
+}
+
+/// What a request says about its messages.
+#[derive(Deserialize, ToSchema)]
+struct RequestContext {
+    /// What "tomorrow" counts from: RFC 3339 with an offset, or epoch milliseconds. By default, now.
     #[serde(default)]
     reference_time: Value,
+    /// An IANA name, such as Asia/Shanghai.
     timezone: Option<String>,
+    /// The pairs whose relations to judge, in place of the entities found.
     pairs: Option<Vec<Pair>>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct Pair {
     head: String,
     tail: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, ToSchema)]
 struct BagRequest {
     head: String,
     tail: String,
     sentences: Vec<String>,
+    /// By default, the model's own.
     threshold: Option<f32>,
 }
 
-impl ParseRequest {
-    fn context(&self, call: &Call) -> ApiResult<Context> {
+#[derive(Serialize, ToSchema)]
+pub struct Bag {
+    head: String,
+    tail: String,
+    relations: Vec<BagRelation>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BagRelation {
+    relation: String,
+    confidence: f32,
+    /// Each sentence's weight.
+    attention: Vec<f32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BatchReply {
+    /// For each text, in order, its parse or the failure that it alone would have got.
+    #[schema(value_type = Vec<Object>)]
+    results: Vec<Box<RawValue>>,
+}
+
+/// A parse, or under `emulation_mode` that service's shape.
+struct Answer;
+
+impl PartialSchema for Answer {
+    fn schema() -> RefOr<Schema> {
+        let with_key = |key| ObjectBuilder::new().property(key, Value::schema()).required(key);
+        let emulations = ["prediction", "intents", "queryResult"].map(with_key);
+        let emulations = emulations.map(|shape| shape.max_properties(Some(3)));
+        Schema::AnyOf(
+            emulations
+                .into_iter()
+                .fold(AnyOfBuilder::new().item(Reply::schema()), AnyOfBuilder::item)
+                .build(),
+        )
+        .into()
+    }
+}
+
+impl ToSchema for Answer {
+    fn schemas(schemas: &mut Vec<(String, RefOr<Schema>)>) {
+        Reply::schemas(schemas);
+    }
+}
+
+impl RequestContext {
+    fn for_texts(&self, call: &Call, texts: usize) -> ApiResult<Context> {
         let reference_time = match &self.reference_time {
             Value::Null => Some(None),
             Value::Number(milliseconds) => {
@@ -63,10 +135,7 @@ impl ParseRequest {
             )
         };
         let bad_zone = |_| ApiError::bad_request("`timezone` must be an IANA name, such as Asia/Shanghai.");
-        call.check_count(
-            "The number of pairs",
-            self.pairs.as_ref().map_or_default(Vec::len) * self.texts.as_ref().map_or(1, Vec::len),
-        )?;
+        call.check_count("The number of pairs", self.pairs.as_ref().map_or_default(Vec::len) * texts)?;
         Ok(Context {
             reference_time: reference_time.ok_or_else(bad_time)?,
             timezone: self.timezone.as_deref().map(TimeZone::get).transpose().map_err(bad_zone)?,
@@ -100,11 +169,11 @@ impl Call {
         self.query("emulation_mode").map(str::parse).transpose().map_err(ApiError::bad_request)
     }
 
-    fn render(&self, reply: &Reply, emulation: Option<Emulation>) -> String {
-        emulation.map_or_else(
-            || reply.to_json(),
-            |emulation| reply.emulate(emulation, self.id.as_str()).to_string(),
-        )
+    fn render(&self, doc: &Doc, emulation: Option<Emulation>) -> Box<RawValue> {
+        match emulation {
+            Some(emulation) => to_json(&Reply::from(doc).emulate(emulation, self.id.as_str())),
+            None => to_json(&Reply::from(doc)),
+        }
     }
 
     /// A few small jobs at a time, so that others' messages get in between.
@@ -129,10 +198,21 @@ impl Call {
     }
 }
 
-fn json_text(body: String) -> Response {
-    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], body).into_response()
+fn to_json(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("replies have only string keys")
 }
 
+/// Parse a message
+///
+/// The body is read as JSON, whatever its content type. The text is trimmed first.
+#[utoipa::path(
+    post, path = "/model/parse", tag = "Parsing", request_body = ParseRequest,
+    params(
+        ("emulation_mode" = Option<String>, Query, description = "Answer as LUIS, WIT or DIALOGFLOW would."),
+        ("timing" = Option<String>, Query, description = "With any value, adds a Server-Timing header."),
+    ),
+    responses((status = 200, description = "The parse.", body = Answer)),
+)]
 pub async fn parse(call: Call) -> ApiResult {
     let (served, emulation) = (call.served().await?, call.emulation()?);
     let no_text = || {
@@ -143,9 +223,9 @@ pub async fn parse(call: Call) -> ApiResult {
     let request: ParseRequest = if call.body.is_empty() { Err(no_text()) } else { call.json() }?;
     // Of a list, Rasa parses the first item.
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
-    let doc = call.doc(&served, text, &request.context(&call)?)?;
+    let doc = call.doc(&served, text, &request.context.for_texts(&call, 1)?)?;
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, vec![doc]).await?;
-    let mut response = json_text(call.render(&Reply::from(&docs.remove(0)?), emulation));
+    let mut response = Json(call.render(&docs.remove(0)?, emulation)).into_response();
     if call.query("timing").is_some() {
         let stages = served
             .model
@@ -161,32 +241,38 @@ pub async fn parse(call: Call) -> ApiResult {
     Ok(response)
 }
 
-/// Each item of `results` is a parse, or the error that its message alone would have got.
+/// Parse many messages
+#[utoipa::path(
+    post, path = "/model/parse/batch", tag = "Parsing", request_body = BatchRequest,
+    params(("emulation_mode" = Option<String>, Query, description = "Answer as LUIS, WIT or DIALOGFLOW would.")),
+    responses((status = 200, description = "The parses.", body = BatchReply)),
+)]
 pub async fn batch(call: Call) -> ApiResult {
     let (served, emulation, request) =
-        (call.served().await?, call.emulation()?, call.json::<ParseRequest>()?);
+        (call.served().await?, call.emulation()?, call.json::<BatchRequest>()?);
     let texts = request.texts.as_ref().ok_or_else(|| {
         ApiError::bad_request(r#"The body needs a list of `texts`, such as {"texts": ["你好", "再见"]}."#)
     })?;
     call.check_count("The number of texts", texts.len())?;
-    let context = request.context(&call)?;
+    let context = request.context.for_texts(&call, texts.len())?;
     // None stands for an answer that a worker has yet to give.
     let (mut answers, mut docs) = (Vec::new(), Vec::new());
     for text in texts {
         answers.push(call.doc(&served, text, &context).map(|doc| docs.push(doc)).err().map(Err));
     }
-    let mut parsed = call
-        .parse_many(&served, docs)
-        .await?
-        .into_iter()
-        .map(|doc| Ok(call.render(&Reply::from(&doc?), emulation)));
+    let mut parsed =
+        call.parse_many(&served, docs).await?.into_iter().map(|doc| Ok(call.render(&doc?, emulation)));
     let answers = answers.into_iter().filter_map(|answer| answer.or_else(|| parsed.next()));
-    let results =
-        answers.map(|answer| answer.unwrap_or_else(|refusal: ApiError| refusal.body().to_string())).join(",");
-    Ok(json_text(format!(r#"{{"results":[{results}]}}"#)))
+    let results = answers.map(|answer| answer.unwrap_or_else(|refusal: ApiError| to_json(&refusal.body())));
+    Ok(Json(BatchReply { results: results.collect() }).into_response())
 }
 
-pub async fn relations(call: Call) -> ApiResult<Json<Value>> {
+/// Judge a pair from a bag of sentences
+#[utoipa::path(
+    post, path = "/model/relations", tag = "Parsing", request_body = BagRequest,
+    responses((status = 200, description = "The relations that pass the threshold, best first.", body = Bag)),
+)]
+pub async fn relations(call: Call) -> ApiResult<Json<Bag>> {
     let (served, BagRequest { head, tail, sentences, threshold }) = (call.served().await?, call.json()?);
     call.check_count("The number of sentences", sentences.len())?;
     let context = Context { pairs: Some(vec![(head.clone(), tail.clone())]), ..Context::default() };
@@ -204,8 +290,15 @@ pub async fn relations(call: Call) -> ApiResult<Json<Value>> {
     let relations = Judgement::of_bag(&bag, threshold).into_iter().map(|found| {
         // A sentence that lacks a name has no say.
         let mut weights = found.attention.into_iter();
-        let attention = judgements.iter().map(|judgement| judgement.and_then(|_| weights.next()).unwrap_or(0.0)).collect_vec();
-        json!({ "relation": found.relation.name, "confidence": found.relation.confidence, "attention": attention })
+        let attention = judgements
+            .iter()
+            .map(|judgement| judgement.and_then(|_| weights.next()).unwrap_or(0.0))
+            .collect_vec();
+        BagRelation {
+            relation: found.relation.name.to_string(),
+            confidence: found.relation.confidence,
+            attention,
+        }
     });
-    Ok(Json(json!({ "head": head, "tail": tail, "relations": relations.collect_vec() })))
+    Ok(Json(Bag { head, tail, relations: relations.collect() }))
 }

@@ -16,6 +16,9 @@ pub struct Manifest {
     pub mingbai_version: String,
     pub language: Language,
     pub domain: Option<Domain>,
+    /// The domain as it was written. Empty in a model of format 1.
+    #[serde(default)]
+    pub whole_domain: serde_json::Map<String, serde_json::Value>,
     /// In the order in which they run.
     pub stages: Vec<StageRecord>,
     pub shallow: Option<ShallowRecord>,

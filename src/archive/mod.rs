@@ -5,6 +5,7 @@
 mod folder;
 mod manifest;
 mod migrate;
+mod names;
 pub mod raw;
 mod shared;
 
@@ -19,12 +20,12 @@ use flate2::write::GzEncoder;
 
 pub use folder::{Blob, Digest, Encoding, Folder};
 pub use manifest::{FORMAT_VERSION, Manifest, ShallowRecord, StageRecord};
+pub use names::{EXTENSION, ModelName, all_in, newest};
 pub use shared::Shared;
 
 use crate::error::{AtPath, Error, Result};
 
 const MANIFEST: &str = "manifest.json";
-pub const EXTENSION: &str = ".tar.gz";
 pub const DEFAULT_SIZE_LIMIT: u64 = 4 << 30;
 
 /// A trained model, as it is stored. There is a folder for each stage, then for each shallow one.
@@ -130,32 +131,4 @@ pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::R
         .at(path)?;
     drop(buffered);
     partial.persist(path).map(drop).map_err(|failure| failure.error).at(path)
-}
-
-/// `path` itself if it is a file, or else the newest model in that folder.
-pub fn newest(path: &Path) -> Result<std::path::PathBuf> {
-    if !path.exists() {
-        return Err(Error::model(format!(
-            "there is no {}; run `mingbai train` first, or name a model with `-m`",
-            path.display()
-        )));
-    }
-    if !path.is_dir() {
-        return Ok(path.to_owned());
-    }
-    let dated =
-        all_in(path)?.into_iter().filter_map(|file| Some((file.metadata().ok()?.modified().ok()?, file)));
-    let none = || Error::model(format!("{} holds no model; run `mingbai train` first", path.display()));
-    dated.max().map(|(_, file)| file).ok_or_else(none)
-}
-
-/// The model files directly in a folder.
-pub fn all_in(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
-    let files = fs::read_dir(folder).at(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
-    Ok(files.filter(|file| file.to_string_lossy().ends_with(EXTENSION) && file.is_file()).collect())
-}
-
-/// A file name such as `nlu-20270102-153000-1a2b3c.tar.gz`.
-pub fn dated_name(id: &str) -> String {
-    format!("nlu-{}-{}{EXTENSION}", jiff::ZonedDateTime::now().strftime("%Y%m%d-%H%M%S"), &id[..6])
 }

@@ -111,7 +111,10 @@ fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
     match &command {
         #[cfg(feature = "server")]
         Command::Run(run) => run.start_log(logging.level())?,
-        _ => terminal::log_plainly(logging.level()),
+        _ => {
+            terminal::log_plainly(logging.level());
+            obey_signals_as_first_process();
+        }
     }
     match command {
         Command::Init(init) => init.run()?,
@@ -133,4 +136,19 @@ fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A container's first process ignores any signal for which it has no handler. The server has its own.
+fn obey_signals_as_first_process() {
+    #[cfg(unix)]
+    if std::process::id() == 1 {
+        for signal in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
+            // These two signals can always be caught.
+            let _ = signal_hook::flag::register_conditional_shutdown(
+                signal,
+                128 + signal,
+                std::sync::Arc::new(true.into()),
+            );
+        }
+    }
 }

@@ -6,14 +6,14 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 
 use super::project::ProjectFlags;
-use crate::archive;
+use crate::archive::{self, ModelName};
 use crate::config::Config;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::http::{self, Parts, Settings};
-use crate::serving::jobs::Jobs;
+use crate::serving::jobs::{JobLimits, Jobs};
 use crate::serving::remote::RemoteModel;
-use crate::serving::watch::{self, WatchState};
+use crate::serving::watch::{WatchState, Watcher};
 use crate::serving::{DEFAULT_MODEL, Metrics, ModelLimits, Models};
 
 const EXAMPLES: &str = "\
@@ -57,6 +57,8 @@ pub struct Run {
     settings: Settings,
     #[command(flatten)]
     model_limits: ModelLimits,
+    #[command(flatten)]
+    job_limits: JobLimits,
     #[command(flatten, next_help_heading = "With --watch")]
     project: ProjectFlags,
 }
@@ -89,16 +91,23 @@ impl Run {
             path.is_dir() || !path.to_string_lossy().ends_with(archive::EXTENSION) && !path.exists();
         let named_from = self.models.clone().or_else(|| is_folder.then(|| path.clone()));
         let model_folder = named_from.clone().unwrap_or_else(|| path.with_file_name("."));
-        let (metrics, jobs) = (Arc::new(Metrics::default()), Arc::new(Jobs::default()));
+        let (metrics, jobs) = (Arc::new(Metrics::default()), Arc::new(Jobs::new(self.job_limits)));
         let models = Arc::new(Models::new(engine, named_from, self.model_limits, Arc::clone(&metrics)));
 
         let remote = self.remote(path)?;
         let can_start_empty =
             remote.is_some() || self.watch || self.models.is_some() || self.settings.enable_api && is_folder;
+        let load = |file: &Path| {
+            if is_folder {
+                models.load_default_of_folder(file)
+            } else {
+                models.load_file(DEFAULT_MODEL, file)
+            }
+        };
         match archive::newest(path) {
             // A replica must not report ready with whatever model its image happens to hold.
             Ok(_) if remote.is_some() => {}
-            Ok(file) => match models.load_file(DEFAULT_MODEL, &file) {
+            Ok(file) => match load(&file) {
                 Err(error) if self.watch => tracing::info!(%error, "starting without the newest model"),
                 outcome => outcome?,
             },
@@ -110,12 +119,26 @@ impl Run {
             if names.is_empty() {
                 archive::newest(folder)?;
             }
-            names.iter().try_for_each(|name| models.get_or_load(name).map(drop))?;
+            names
+                .iter()
+                .filter(|name| !ModelName::Posted.is_of(name.as_ref()))
+                .try_for_each(|name| models.get_or_load(name).map(drop))?;
         }
+        tokio::spawn(Arc::clone(&models).follow_files(path.clone()));
         remote.map(|remote| tokio::spawn(remote.follow(Arc::clone(&models))));
         let watching = self.watch.then(|| {
             let (state, watching) = tokio::sync::watch::channel(WatchState::default());
-            tokio::spawn(watch::watch(self.project.into(), Arc::clone(&models), Arc::clone(&jobs), state));
+            let (models, jobs) = (Arc::clone(&models), Arc::clone(&jobs));
+            tokio::spawn(
+                Watcher {
+                    project: self.project.into(),
+                    model_folder: model_folder.clone(),
+                    models,
+                    jobs,
+                    state,
+                }
+                .run(),
+            );
             watching
         });
         http::serve(self.settings, Parts { models, metrics, jobs, model_folder, watching }, stop).await

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::project::{ProjectFlags, summary};
 use super::terminal::{self, Notes, safe};
-use crate::archive::{self, EXTENSION};
+use crate::archive::{EXTENSION, ModelName};
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{AtPath, Error, Result};
 
@@ -47,7 +47,7 @@ impl Train {
         notes.finish();
 
         let name = self.fixed_model_name.map_or_else(
-            || archive::dated_name(&archive.manifest.model_id()),
+            || ModelName::Trained.for_now(&archive.manifest.model_id()),
             |name| name.trim_end_matches(EXTENSION).to_owned() + EXTENSION,
         );
         let path = self.out.join(name);

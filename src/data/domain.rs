@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::Reader;
 use super::reader::extension;
@@ -13,6 +14,21 @@ use crate::source::{Source, files_under};
 
 /// Every Rasa bot has these without listing them.
 const BUILT_IN_INTENTS: [&str; 5] = ["restart", "back", "out_of_scope", "session_start", "nlu_fallback"];
+
+/// A posted document has the config and the data beside these.
+const SECTIONS: [&str; 11] = [
+    "version",
+    "intents",
+    "entities",
+    "slots",
+    "responses",
+    "templates",
+    "actions",
+    "e2e_actions",
+    "forms",
+    "session_config",
+    "config",
+];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Domain {
@@ -38,7 +54,9 @@ impl Reader {
 
     pub fn read_domain(&mut self, source: &Source) -> Result<()> {
         for document in yaml::parse(source)? {
-            document.fields("a domain")?;
+            for field in document.fields("a domain")?.iter().filter(|field| SECTIONS.contains(&&*field.key)) {
+                merge(self.data.whole_domain.entry(&field.key).or_insert(Value::Null), field.value.to_json());
+            }
             let (intents, entities) = (names(document.get("intents"))?, names(document.get("entities"))?);
             if !intents.is_empty() || !entities.is_empty() {
                 let domain = self.data.domain.get_or_insert_default();
@@ -50,6 +68,18 @@ impl Reader {
             }
         }
         Ok(())
+    }
+}
+
+fn merge(section: &mut Value, more: Value) {
+    match (section, more) {
+        (Value::Array(items), Value::Array(mut more)) => {
+            more.retain(|item| !items.contains(item));
+            items.extend(more);
+        }
+        (Value::Object(fields), Value::Object(more)) => fields.extend(more),
+        (_, Value::Null) => {}
+        (section, more) => *section = more,
     }
 }
 

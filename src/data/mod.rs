@@ -40,6 +40,8 @@ pub struct TrainingData {
     /// By names such as `utter_faq/refund`.
     pub responses: IndexMap<String, Vec<Value>>,
     pub domain: Option<Domain>,
+    /// The domain as it was written, its files merged.
+    pub whole_domain: serde_json::Map<String, Value>,
     pub relations: Vec<RelationExample>,
     pub events: Vec<EventExample>,
 }

@@ -70,6 +70,7 @@ impl TrainingData {
             lookups: self.lookups.clone(),
             responses: self.responses.clone(),
             domain: self.domain.clone(),
+            whole_domain: self.whole_domain.clone(),
             relations: Vec::new(),
             events: Vec::new(),
         }

@@ -82,7 +82,9 @@ impl Weights {
     pub(super) fn find(&self, file: &str) -> Result<Option<PathBuf>> {
         match self {
             Self::Hub(name) => hub::fetch(name, file),
-            Self::Folder(folder) => Ok(Some(folder.join(file)).filter(|path| path.exists())),
+            Self::Folder(folder) => Ok(Some(folder.join(file))
+                .inspect(|path| crate::source::trail::consult(path))
+                .filter(|path| path.exists())),
         }
     }
 

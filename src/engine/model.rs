@@ -3,6 +3,7 @@ use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use rayon::prelude::*;
+use serde_json::{Map, Value, json};
 
 use super::depth::certainty;
 use super::shortcut;
@@ -21,6 +22,7 @@ pub struct Model {
     id: String,
     language: Language,
     domain: Option<Domain>,
+    whole_domain: Map<String, Value>,
     pipeline: Pipeline,
     /// A faster twin of the pipeline, and the certainty at which its answer stands.
     shallow: Option<(Pipeline, f32)>,
@@ -45,6 +47,7 @@ impl Model {
             id: manifest.model_id(),
             language: manifest.language.clone(),
             domain: manifest.domain.clone(),
+            whole_domain: manifest.whole_domain.clone(),
             pipeline,
             shallow,
             extractors,
@@ -70,6 +73,14 @@ impl Model {
 
     pub fn domain(&self) -> Option<&Domain> {
         self.domain.as_ref()
+    }
+
+    /// The domain as it was written. It has a `version`, `intents` and `entities` in any case.
+    pub fn whole_domain(&self) -> Value {
+        let Domain { intents, entities } = self.domain.clone().unwrap_or_default();
+        let least = [("version", json!("3.1")), ("intents", json!(intents)), ("entities", json!(entities))];
+        let written = self.whole_domain.iter().filter(|(_, section)| !section.is_null());
+        least.into_iter().chain(written.map(|(key, section)| (key.as_str(), section.clone()))).collect()
     }
 
     /// The names of the stages that find entities.

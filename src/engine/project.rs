@@ -10,7 +10,7 @@ use crate::config::Config;
 use crate::data::{Extras, Reader, TrainingData};
 use crate::error::{AtPath, Note, Origin, Result};
 use crate::pipeline::Material;
-use crate::source::Source;
+use crate::source::{Source, trail};
 
 /// What is not given is looked for in the working folder.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -100,7 +100,8 @@ fn imported_data(config: &Config, seen: &mut Vec<PathBuf>) -> Result<Vec<PathBuf
 
 /// `config.yml`, or else the one file near by that has a pipeline.
 fn find_config(notes: &mut Vec<Note>) -> Result<Option<PathBuf>> {
-    let usual = Some(PathBuf::from("config.yml")).filter(|path| path.exists());
+    let usual =
+        Some(PathBuf::from("config.yml")).inspect(|path| trail::consult(path)).filter(|path| path.exists());
     // Rasa 0.x kept Core's policies there, and the pipeline in a file of its own.
     let is_for_dialogue = |source: Source| {
         source.text().contains("policies")
@@ -153,7 +154,7 @@ fn read_own_domain(data: &Path, reader: &mut Reader) -> Result<()> {
         .into_iter()
         .cartesian_product(["domain.yml", "domain.yaml", "domain"])
         .map(|(folder, name)| folder.join(name));
-    for path in candidates.unique().filter(|path| path.exists()) {
+    for path in candidates.unique().inspect(|path| trail::consult(path)).filter(|path| path.exists()) {
         let mut trial = Reader::default();
         trial.read_domain_path(&path)?;
         let (domain, intents) = (trial.data.domain.unwrap_or_default(), reader.data.intents());

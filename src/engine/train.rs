@@ -50,6 +50,7 @@ impl Engine {
             mingbai_version,
             language,
             domain: data.domain,
+            whole_domain: data.whole_domain,
             stages,
             shallow,
         };

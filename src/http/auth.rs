@@ -28,16 +28,22 @@ impl Gate {
             // As in Rasa, a token need not expire.
             validation.required_spec_claims.clear();
             (validation.leeway, validation.validate_nbf, validation.validate_aud) = (0, true, false);
-            Ok::<_, jsonwebtoken::errors::Error>((DecodingKey::from_secret(secret.as_bytes())?, validation))
+            let key = match &settings.jwt_method[..2] {
+                "HS" => DecodingKey::from_secret,
+                "ES" => DecodingKey::from_ec_pem,
+                "Ed" => DecodingKey::from_ed_pem,
+                _ => DecodingKey::from_rsa_pem,
+            };
+            Ok::<_, jsonwebtoken::errors::Error>((key(secret.as_bytes())?, validation))
         };
         Ok(Self {
             token: settings.auth_token.as_ref().map(|token| Digest::of(token.as_bytes())),
-            jwt: settings
-                .jwt_secret
-                .as_ref()
-                .map(jwt)
-                .transpose()
-                .map_err(|error| Origin::new("--jwt-secret").error(error.to_string()))?,
+            jwt: settings.jwt_secret.as_ref().map(jwt).transpose().map_err(|error| {
+                Origin::new("--jwt-secret").error(format!(
+                    "this is no key for {}, which takes a public one as PEM: {error}",
+                    settings.jwt_method
+                ))
+            })?,
             api_is_enabled: settings.enable_api,
             is_on_loopback: address.is_loopback(),
         })

@@ -3,23 +3,38 @@
 use std::collections::HashMap;
 use std::io;
 use std::pin::pin;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use axum::Router;
+use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
-use hyper_util::server::graceful::GracefulShutdown;
 use hyper_util::service::TowerToHyperService;
 use tokio::net::{TcpListener, TcpSocket};
-use tokio::task::{AbortHandle, Id, JoinSet};
+use tokio::sync::Notify;
+use tokio::task::{Id, JoinSet};
 
 use super::settings::Limits;
 
 /// File descriptors that connections leave for models, jobs and logs.
 const SPARE_FILES: u64 = 64;
+
+/// A connection that has just opened, or just been answered, may have a request on its way.
+const LEAST_QUIET: Duration = Duration::from_millis(100);
+
+struct Connection {
+    /// None while a request is under way.
+    quiet_since: Mutex<Option<Instant>>,
+    close: Notify,
+}
+
+impl Connection {
+    fn quiet_since(&self) -> std::sync::MutexGuard<'_, Option<Instant>> {
+        self.quiet_since.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 pub async fn bind(interface: &str, port: u16) -> io::Result<TcpListener> {
     let mut addresses = tokio::net::lookup_host((interface.trim_matches(['[', ']']), port)).await?;
@@ -38,44 +53,54 @@ pub async fn serve(listener: TcpListener, router: Router, limits: Limits, stop: 
     let mut http = http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(limits.idle_timeout).max_buf_size(64 << 10);
 
-    let (service, graceful, started) =
-        (TowerToHyperService::new(router), GracefulShutdown::new(), Instant::now());
-    let now = move || started.elapsed().as_micros() as u64;
-    // Each connection, and when it last began a request.
-    let (mut tasks, mut open) = (JoinSet::new(), HashMap::<Id, (AbortHandle, Arc<AtomicU64>)>::new());
+    let service = TowerToHyperService::new(router);
+    let (mut tasks, mut open) = (JoinSet::new(), HashMap::<Id, Arc<Connection>>::new());
     let mut stop = pin!(stop);
     loop {
+        if open.len() > most {
+            let quiet = open.iter().filter_map(|(&id, connection)| Some(((*connection.quiet_since())?, id)));
+            let quietest =
+                quiet.min_by_key(|&(since, _)| since).filter(|(since, _)| since.elapsed() >= LEAST_QUIET);
+            quietest.and_then(|(_, id)| open.remove(&id)).inspect(|connection| connection.close.notify_one());
+        }
+        // While every connection is busy, newcomers wait in the system's queue.
         let accepted = tokio::select! {
             () = &mut stop => break,
             Some(ended) = tasks.join_next_with_id() => {
                 open.remove(&ended.map_or_else(|error| error.id(), |(id, ())| id));
                 continue;
             }
-            accepted = listener.accept() => accepted,
+            () = tokio::time::sleep(LEAST_QUIET / 4), if open.len() > most => continue,
+            accepted = listener.accept(), if open.len() <= most => accepted,
         };
         let Ok((stream, _)) = accepted else {
             tokio::time::sleep(Duration::from_millis(10)).await;
             continue;
         };
-        if open.len() >= most {
-            let quietest =
-                open.iter().min_by_key(|(_, (_, active))| active.load(Ordering::Relaxed)).map(|(&id, _)| id);
-            quietest.and_then(|id| open.remove(&id)).inspect(|(task, _)| task.abort());
-        }
         // Failing to set this costs only latency.
         let _ = stream.set_nodelay(true);
-        let (service, active) = (service.clone(), Arc::new(AtomicU64::new(now())));
-        let last_active = Arc::clone(&active);
+        let state = Arc::new(Connection { quiet_since: Some(Instant::now()).into(), close: Notify::new() });
+        let (service, tracked, closable) = (service.clone(), Arc::clone(&state), Arc::clone(&state));
         let service = service_fn(move |request| {
-            active.store(now(), Ordering::Relaxed);
-            service.call(request)
+            let state = Arc::clone(&tracked);
+            *state.quiet_since() = None;
+            service.call(request).inspect(move |_| *state.quiet_since() = Some(Instant::now()))
         });
-        let connection = graceful.watch(http.serve_connection(TokioIo::new(stream), service));
+        let connection = http.serve_connection(TokioIo::new(stream), service);
         // A connection's error is the client's leaving, which is no news.
-        let task = tasks.spawn(async { drop(connection.await) });
-        open.insert(task.id(), (task, last_active));
+        let task = tasks.spawn(async move {
+            let mut connection = pin!(connection);
+            tokio::select! {
+                biased;
+                _ = &mut connection => return,
+                () = closable.close.notified() => connection.as_mut().graceful_shutdown(),
+            }
+            drop(connection.await);
+        });
+        open.insert(task.id(), state);
     }
     drop(listener);
     tracing::info!("finishing the requests that have begun");
-    let _ = tokio::time::timeout(limits.drain_timeout, graceful.shutdown()).await;
+    open.values().for_each(|connection| connection.close.notify_one());
+    let _ = tokio::time::timeout(limits.drain_timeout, tasks.join_all()).await;
 }

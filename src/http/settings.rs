@@ -4,6 +4,13 @@ use std::time::Duration;
 use clap::Args;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 
+use crate::serving::seconds;
+
+const JWT_METHODS: [&str; 12] = [
+    "HS256", "HS384", "HS512", "RS256", "RS384", "RS512", "PS256", "PS384", "PS512", "ES256", "ES384",
+    "EdDSA",
+];
+
 #[derive(Args)]
 #[command(next_help_heading = "Server")]
 pub struct Settings {
@@ -19,10 +26,10 @@ pub struct Settings {
     /// A secret that requests must carry: as ?token=, as a bearer token, or as "token" in a JSON body
     #[arg(short = 't', long, env = "MINGBAI_AUTH_TOKEN", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
     pub auth_token: Option<String>,
-    /// The secret of JWTs whose user.role is "admin"
-    #[arg(long, env = "MINGBAI_JWT_SECRET", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
+    /// The secret, or the public key as PEM, of JWTs whose user.role is "admin"
+    #[arg(long, allow_hyphen_values = true, env = "MINGBAI_JWT_SECRET", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
     pub jwt_secret: Option<String>,
-    #[arg(long, default_value = "HS256", value_parser = ["HS256", "HS384", "HS512"], env = "MINGBAI_JWT_METHOD")]
+    #[arg(long, default_value = "HS256", value_parser = JWT_METHODS, env = "MINGBAI_JWT_METHOD")]
     pub jwt_method: String,
     /// The origins of web pages that may parse; * for all
     #[arg(long, value_name = "ORIGIN", num_args = 0.., value_delimiter = ',', env = "MINGBAI_CORS")]
@@ -55,7 +62,7 @@ pub struct Limits {
     /// The nesting of a JSON body
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(3..128), env = "MINGBAI_MAX_DEPTH")]
     pub max_depth: u8,
-    /// Open connections; past this, the one that has been quiet longest is closed
+    /// Open connections; past this, the one that has been idle longest is closed
     #[arg(long, value_name = "N", default_value = "10000", env = "MINGBAI_MAX_CONNECTIONS")]
     pub max_connections: NonZeroUsize,
     /// How long a message may wait for a worker before it is refused with 503
@@ -70,14 +77,6 @@ pub struct Limits {
     /// How long unfinished requests get after SIGTERM
     #[arg(long, value_name = "SECONDS", default_value = "25", value_parser = seconds, env = "MINGBAI_DRAIN_TIMEOUT")]
     pub drain_timeout: Duration,
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|seconds| (1e-6..=1e7).contains(seconds))
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a positive number of seconds")
 }
 
 impl Settings {

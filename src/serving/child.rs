@@ -5,7 +5,7 @@
 
 use std::cell::RefCell;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -15,7 +15,7 @@ use crate::data::Reader;
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{AtPath, Error, Note, Origin, Result};
 use crate::eval::Evaluation;
-use crate::source::{Locator, Source};
+use crate::source::{Locator, Source, trail};
 
 #[derive(Serialize, Deserialize)]
 pub enum Order {
@@ -29,6 +29,8 @@ pub enum Order {
 pub struct Report {
     /// Notes quote users' examples, so only their files and lines are passed on.
     pub noted_places: Vec<String>,
+    /// The files and folders that it read, or looked for.
+    pub consulted: Vec<PathBuf>,
     /// A model file, or an evaluation as JSON.
     pub outcome: Result<ByteBuf, JobError>,
 }
@@ -59,10 +61,12 @@ pub fn work(engine: &Engine) -> Result<()> {
         libc::nice(19);
     }
     let order = rmp_serde::from_read(io::stdin().lock()).map_err(io::Error::other).at("standard input")?;
+    trail::start();
     let places = RefCell::new(Vec::new());
     let outcome = fulfil(engine, order, &|note| places.borrow_mut().push(note.origin.to_string()));
     let report = Report {
         noted_places: places.into_inner(),
+        consulted: trail::take(),
         outcome: outcome.map(ByteBuf::from).map_err(JobError::from),
     };
     let mut out = BufWriter::new(io::stdout().lock());

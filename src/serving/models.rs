@@ -4,16 +4,19 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use arc_swap::ArcSwap;
 
 use super::metrics::{Metrics, ModelMetrics};
-use crate::archive::{self, Archive, EXTENSION};
+use super::stamp::Stamp;
+use crate::archive::{self, Archive, EXTENSION, ModelName};
 use crate::engine::{Engine, Model};
 use crate::error::{Error, Result};
 
 /// The name of the model that answers when a request names none.
 pub const DEFAULT_MODEL: &str = "default";
+const FOLLOW_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct ModelLimits {
@@ -30,6 +33,8 @@ pub struct Served {
     /// The base name of its file.
     pub file: String,
     pub metrics: ModelMetrics,
+    /// The file that it follows. One that was loaded by its path stays as it is.
+    source: Option<Stamp>,
 }
 
 pub struct Models {
@@ -38,6 +43,8 @@ pub struct Models {
     loaded: ArcSwap<BTreeMap<String, Option<Arc<Served>>>>,
     /// One load at a time bounds the memory that loading takes.
     loading: Mutex<()>,
+    /// For each name, the file that last failed to load, and why. It is not read again until it changes.
+    broken: Mutex<BTreeMap<String, (Stamp, String)>>,
     /// Where a model is looked for by its name.
     folder: Option<PathBuf>,
     metrics: Arc<Metrics>,
@@ -46,7 +53,15 @@ pub struct Models {
 
 impl Models {
     pub fn new(engine: Engine, folder: Option<PathBuf>, limits: ModelLimits, metrics: Arc<Metrics>) -> Self {
-        Self { engine, loaded: ArcSwap::default(), loading: Mutex::default(), folder, metrics, limits }
+        Self {
+            engine,
+            loaded: ArcSwap::default(),
+            loading: Mutex::default(),
+            broken: Mutex::default(),
+            folder,
+            metrics,
+            limits,
+        }
     }
 
     /// A name is one plain part of a path, and is safe in a URL, a log and a metric's label.
@@ -83,18 +98,78 @@ impl Models {
 
     /// The model of this name, from the model folder if it is not loaded yet. This blocks.
     pub fn get_or_load(&self, name: &str) -> Result<Option<Arc<Served>>> {
-        let Some(file) = self.stored(name) else { return Ok(self.get(name)) };
-        let turn = self.take_turn();
-        if !self.loaded.load().contains_key(name) {
-            self.publish(name, &base_name(&file), Archive::open(&file, self.limits.max_model_bytes)?, &turn)?;
+        if let Some(file) = self.stored(name) {
+            self.load_and_follow(name, &file, || !self.loaded.load().contains_key(name))?;
         }
         Ok(self.get(name))
+    }
+
+    /// Loads the default model from a folder, whose files it will follow. This blocks.
+    pub fn load_default_of_folder(&self, file: &Path) -> Result<()> {
+        self.load_and_follow(DEFAULT_MODEL, file, || true)
+    }
+
+    /// `is_wanted` is asked once it is this load's turn, since an earlier one may have done the job.
+    fn load_and_follow(&self, name: &str, file: &Path, is_wanted: impl Fn() -> bool) -> Result<()> {
+        let broken = || self.broken.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some(stamp) = Stamp::of(file).filter(|_| is_wanted()) else { return Ok(()) };
+        let check = || match broken().get(name) {
+            Some((known, problem)) if *known == stamp => Err(Error::model(problem)),
+            _ => Ok(()),
+        };
+        check()?;
+        let turn = self.take_turn();
+        check()?;
+        if !is_wanted() {
+            return Ok(());
+        }
+        self.check_room(name)?;
+        let archive = Archive::open(file, self.limits.max_model_bytes);
+        archive
+            .and_then(|archive| self.publish(name, &base_name(file), archive, Some(stamp.clone()), &turn))
+            .inspect_err(|error| {
+                tracing::warn!(model = name, "{error}");
+                let problem =
+                    if let Error::Model { problem } = error { problem.clone() } else { error.to_string() };
+                broken().insert(name.to_owned(), (stamp, problem));
+            })
+    }
+
+    /// Loads models again as their files change. `default_folder` is where the default one came from.
+    pub async fn follow_files(self: Arc<Self>, default_folder: PathBuf) {
+        loop {
+            tokio::time::sleep(FOLLOW_INTERVAL).await;
+            let (models, folder) = (Arc::clone(&self), default_folder.clone());
+            let _ = tokio::task::spawn_blocking(move || models.catch_up(&folder)).await;
+        }
+    }
+
+    fn catch_up(&self, default_folder: &Path) {
+        // The old model is not held meanwhile, so that it is freed as its successor is published.
+        let sources =
+            self.all().into_iter().filter_map(|(name, served)| Some((name, served.source.clone()?)));
+        for (name, source) in &Vec::from_iter(sources) {
+            let file = if name == DEFAULT_MODEL {
+                // A file with a name of its own is another bot's, however new it is.
+                let files = archive::all_in(default_folder).unwrap_or_default();
+                files.into_iter().rfind(|file| *file == source.path || ModelName::Trained.is_of(file))
+            } else {
+                self.stored(name)
+            };
+            if let Some(now) = file.as_deref().and_then(Stamp::of).filter(|now| now != source) {
+                let is_unchanged =
+                    || self.get(name).is_some_and(|current| current.source.as_ref() == Some(source));
+                // A half-written file fails its checksums. That is logged, and the old model serves on.
+                let _ = self.load_and_follow(name, &now.path, is_unchanged);
+            }
+        }
     }
 
     /// This blocks. If it fails, the model that had the name stays.
     pub fn load_file(&self, name: &str, file: &Path) -> Result<()> {
         let turn = self.take_turn();
-        self.publish(name, &base_name(file), Archive::open(file, self.limits.max_model_bytes)?, &turn)
+        self.check_room(name)?;
+        self.publish(name, &base_name(file), Archive::open(file, self.limits.max_model_bytes)?, None, &turn)
     }
 
     /// Replaces the default model with a downloaded or freshly trained one.
@@ -106,6 +181,7 @@ impl Models {
                 DEFAULT_MODEL,
                 &file,
                 Archive::read(std::io::Cursor::new(bytes), models.limits.max_model_bytes)?,
+                None,
                 &turn,
             )
         };
@@ -123,7 +199,7 @@ impl Models {
         self.loading.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn publish(&self, name: &str, file: &str, archive: Archive, _turn: &MutexGuard<()>) -> Result<()> {
+    fn check_room(&self, name: &str) -> Result<()> {
         if self.get(name).is_none() && self.all().len() >= self.limits.max_models {
             return Err(Error::Limit {
                 problem: format!(
@@ -132,12 +208,23 @@ impl Models {
                 ),
             });
         }
+        Ok(())
+    }
+
+    fn publish(
+        &self,
+        name: &str,
+        file: &str,
+        archive: Archive,
+        source: Option<Stamp>,
+        _turn: &MutexGuard<()>,
+    ) -> Result<()> {
         // The archive and the model that this one replaces are both freed inside.
         super::memory::frugally(move || {
             let model = self.engine.load(&archive)?;
             tracing::info!(model = name, file, id = model.id(), "loaded");
             let metrics = self.metrics.for_model(name, &model);
-            self.set(name, Some(Arc::new(Served { metrics, file: file.to_owned(), model })));
+            self.set(name, Some(Arc::new(Served { metrics, file: file.to_owned(), model, source })));
             Ok(())
         })
     }

@@ -1,23 +1,24 @@
-//! Retrains when a project's files change.
+//! Retrains when a file that the project reads changes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 use tokio::sync::watch::Sender;
-use walkdir::WalkDir;
+use tokio::task::block_in_place;
 
 use super::Models;
 use super::child::Order;
-use super::jobs::Jobs;
+use super::jobs::{Jobs, Ticket};
+use super::stamp::Stamp;
+use crate::archive::{EXTENSION, write_atomically};
 use crate::engine::ProjectPaths;
+use crate::source::files_under;
 
-/// Asking the disk works on mounted and shared folders too, where change events do not.
 const INTERVAL: Duration = Duration::from_millis(300);
-const WATCHED: [&str; 8] = ["yml", "yaml", "json", "jsonl", "md", "txt", "tsv", "chatito"];
-/// Folders that tools write into.
-const NOT_WATCHED: [&str; 6] = ["models", "results", "target", "node_modules", "venv", "train_test_split"];
+/// Each training replaces this model in the model folder, so the next `run` serves the last good one.
+const SAVED_AS: &str = "watched";
 
 #[derive(Clone, Default, Serialize, utoipa::ToSchema)]
 pub struct WatchState {
@@ -26,56 +27,77 @@ pub struct WatchState {
     pub error: Option<String>,
 }
 
-/// Trains now, and again after every change. A broken edit leaves the last good model serving.
-pub async fn watch(project: ProjectPaths, models: Arc<Models>, jobs: Arc<Jobs>, state: Sender<WatchState>) {
-    let named = itertools::chain!(&project.config, &project.domain, &project.data);
-    let roots: Arc<[PathBuf]> = named.cloned().chain([".".into()]).collect();
+pub struct Watcher {
+    pub project: ProjectPaths,
+    pub model_folder: PathBuf,
+    pub models: Arc<Models>,
+    pub jobs: Arc<Jobs>,
+    pub state: Sender<WatchState>,
+}
 
-    let (mut trained, mut last_seen) = (None, None);
-    loop {
-        let roots = Arc::clone(&roots);
-        let seen = tokio::task::spawn_blocking(move || snapshot(&roots)).await.ok();
-        // An editor may save in several steps, so the files must first hold still.
-        let is_due = seen != trained && (seen == last_seen || trained.is_none());
-        if let Some(ticket) = is_due.then(|| jobs.ticket()).flatten() {
-            tracing::info!("training");
-            state.send_modify(|state| state.training = true);
-            let outcome = match ticket.run(Order::TrainProject(project.clone())).await {
-                Ok(archive) => {
-                    models.load_bytes("watched".to_owned(), archive).await.map_err(|error| error.to_string())
-                }
-                Err(error) => Err(error.to_string()),
-            };
-            let error =
-                outcome.inspect_err(|error| tracing::error!("the model stays as it was: {error}")).err();
-            state.send_replace(WatchState { training: false, error });
-            trained.clone_from(&seen);
+/// The files that were read, and the names in the folders that were listed. A log that grows
+/// among the data changes neither.
+#[derive(Clone, PartialEq)]
+struct Snapshot {
+    files: Vec<Stamp>,
+    names: Vec<PathBuf>,
+}
+
+impl Snapshot {
+    fn of(consulted: &[PathBuf]) -> Self {
+        let (folders, files): (Vec<&Path>, Vec<_>) =
+            consulted.iter().map(PathBuf::as_path).partition(|path| path.is_dir());
+        let names = folders.into_iter().flat_map(|folder| files_under(folder).unwrap_or_default());
+        Self {
+            files: files.into_iter().filter_map(Stamp::of).collect(),
+            names: names.filter(|name| !name.to_string_lossy().ends_with(EXTENSION)).collect(),
         }
-        last_seen = seen;
-        tokio::time::sleep(INTERVAL).await;
     }
 }
 
-fn snapshot(roots: &[PathBuf]) -> Vec<(PathBuf, u64, Option<SystemTime>)> {
-    let is_own = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || NOT_WATCHED.contains(&&*name))
-    };
-    let entries = roots.iter().flat_map(|root| {
-        WalkDir::new(root)
-            .max_depth(6)
-            .follow_links(true)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(is_own)
-            .flatten()
-    });
-    let files = entries.filter(|entry| {
-        entry.path().extension().is_some_and(|extension| WATCHED.iter().any(|watched| extension == *watched))
-    });
-    files
-        .filter_map(|entry| {
-            entry.metadata().ok().map(|file| (entry.into_path(), file.len(), file.modified().ok()))
-        })
-        .collect()
+impl Watcher {
+    /// Trains now, and again after every change. A broken edit leaves the last good model serving.
+    pub async fn run(self) {
+        let ProjectPaths { config, domain, data } = &self.project;
+        let mut consulted: Vec<PathBuf> = itertools::chain!(config, domain, data)
+            .cloned()
+            .chain(["config.yml", "data"].map(Into::into))
+            .collect();
+        let (mut trained, mut last_seen) = (None, None);
+        loop {
+            let seen = Some(block_in_place(|| Snapshot::of(&consulted)));
+            // An editor may save in several steps, so the files must first hold still.
+            let is_due = seen != trained && (seen == last_seen || last_seen.is_none());
+            if let Some(ticket) = is_due.then(|| self.jobs.ticket()).flatten() {
+                let (started, known) = (SystemTime::now(), consulted.clone());
+                self.train(ticket, &mut consulted).await;
+                // An edit during the training shows in the paths that were known before it, or by its time.
+                let (before, now) = block_in_place(|| (Snapshot::of(&known), Snapshot::of(&consulted)));
+                let meanwhile = started..=SystemTime::now();
+                let was_edited =
+                    Some(before) != seen || now.files.iter().any(|file| meanwhile.contains(&file.modified));
+                trained = (!was_edited).then_some(now);
+            }
+            last_seen = seen;
+            tokio::time::sleep(INTERVAL).await;
+        }
+    }
+
+    async fn train(&self, ticket: Ticket, consulted: &mut Vec<PathBuf>) {
+        tracing::info!("training");
+        self.state.send_modify(|state| state.training = true);
+        let outcome = async {
+            let report = ticket.run(Order::TrainProject(self.project.clone())).await?;
+            *consulted = report.consulted;
+            let (model, name) = (report.outcome?.into_vec(), format!("{SAVED_AS}{EXTENSION}"));
+            let saving = block_in_place(|| {
+                write_atomically(&self.model_folder.join(&name), |file| file.write_all(&model))
+            });
+            saving.unwrap_or_else(|error| tracing::warn!("the model is served, but not saved: {error}"));
+            Ok::<_, super::child::JobError>(self.models.load_bytes(name, model).await?)
+        };
+        let error =
+            outcome.await.inspect_err(|error| tracing::error!("the model stays as it was: {error}")).err();
+        self.state.send_replace(WatchState { training: false, error: error.map(|error| error.to_string()) });
+    }
 }

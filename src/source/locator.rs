@@ -2,6 +2,7 @@ use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::trail;
 use crate::error::{AtPath, Origin, Result};
 
 /// Finds the files that another file names.
@@ -32,7 +33,7 @@ impl Locator {
             return self.sibling(path, named_at);
         }
         let folders = [Path::new(""), &self.folder].into_iter();
-        folders.map(|folder| folder.join(path)).find(|candidate| candidate.exists()).ok_or_else(|| {
+        folders.map(|folder| folder.join(path)).inspect(|candidate| trail::consult(candidate)).find(|candidate| candidate.exists()).ok_or_else(|| {
             named_at.error(format!(
                 "`{}` does not exist; a relative path is tried from the working folder, then from this file's",
                 path.display()
@@ -43,6 +44,7 @@ impl Locator {
     /// Tries the naming file's folder alone.
     pub fn sibling(&self, path: &Path, named_at: &Origin) -> Result<PathBuf> {
         let joined = self.folder.join(path);
+        trail::consult(&joined);
         // One answer for "outside" and "missing", so that a stranger cannot probe the disk.
         if !joined.exists() || (self.confined && !self.holds(path, &joined)?) {
             let place = if self.confined { "in the project folder" } else { "beside this file" };
@@ -71,6 +73,7 @@ impl Locator {
 
 /// The files in a folder and below it, in name order, less hidden ones; or the file itself.
 pub fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
+    trail::consult(path);
     path.metadata().at(path)?;
     let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();

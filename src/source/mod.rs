@@ -1,6 +1,7 @@
 //! The files that users write: finding them, decoding them, and YAML with its line numbers.
 
 mod locator;
+pub mod trail;
 pub mod yaml;
 
 use std::fs;
@@ -22,6 +23,7 @@ pub struct Source {
 
 impl Source {
     pub fn read(path: &Path) -> Result<Self> {
+        trail::consult(path);
         let bytes = fs::read(path).at(path)?;
         Self::decode(Origin::new(path.display()), &bytes, Locator::beside(path))
     }

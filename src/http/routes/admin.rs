@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::task::spawn_blocking;
 
-use crate::archive::{self, Digest};
+use crate::archive::{self, Digest, ModelName};
 use crate::data::Reader;
 use crate::error::{Origin, Result};
 use crate::eval::Evaluation;
@@ -79,7 +79,10 @@ fn own_model(path: &Path, model_folder: &Path) -> Option<PathBuf> {
         path.canonicalize().is_ok_and(|real| roots.iter().any(|root| real.starts_with(root)))
     };
     let named = [path.to_owned(), model_folder.join(path)].into_iter().find(is_own)?;
-    archive::newest(&named).ok().filter(|file| file.is_file() && is_own(file))
+    // Whoever has just trained through the API means that model too.
+    archive::all_in(&named)
+        .map_or(Some(named), |mut files| files.pop())
+        .filter(|file| file.is_file() && is_own(file))
 }
 
 /// Unload a model
@@ -188,9 +191,11 @@ pub async fn train(AdminCall(mut call): AdminCall) -> ApiResult {
     let is_saved =
         !call.query("save_to_default_model_directory").is_some_and(|save| save.eq_ignore_ascii_case("false"));
     deliver(callback, async move {
-        let bytes = Bytes::from(ticket.run(Order::TrainPosted(std::mem::take(&mut call.body).into())).await?);
+        let bytes = Bytes::from(
+            ticket.run(Order::TrainPosted(std::mem::take(&mut call.body).into())).await?.outcome?.into_vec(),
+        );
         spawn_blocking(move || {
-            let name = archive::dated_name(&Digest::of(&bytes).to_string());
+            let name = ModelName::Posted.for_now(&Digest::of(&bytes).to_string());
             if is_saved {
                 let saving = archive::write_atomically(&call.app.parts.model_folder.join(&name), |file| {
                     file.write_all(&bytes)
@@ -231,7 +236,12 @@ pub async fn test(AdminCall(call): AdminCall) -> ApiResult {
             Ok(Product(
                 JSON,
                 None,
-                ticket.run(Order::CrossValidatePosted(call.body.clone().into(), folds.into())).await?.into(),
+                ticket
+                    .run(Order::CrossValidatePosted(call.body.clone().into(), folds.into()))
+                    .await?
+                    .outcome?
+                    .into_vec()
+                    .into(),
             ))
         })
         .await;
@@ -251,7 +261,7 @@ async fn evaluate(mut call: Call) -> ApiResult<Json<Value>> {
     };
     let (docs, data) = spawn_blocking(read).await??;
     data.texts().try_for_each(|text| call.check_length(text))?;
-    let docs = call.parse_many(&served, docs).await?.into_iter().collect::<Result<_>>()?;
+    let docs = call.app.workers.parse_many(&served, docs).await?.into_iter().collect::<Result<_>>()?;
     let score = move || {
         let mut evaluation = Evaluation::default();
         evaluation.add(&served.model, data, docs);

@@ -1,11 +1,8 @@
 //! The routes that parse.
 
-use std::sync::Arc;
-
 use axum::Json;
 use axum::http::{HeaderValue, header};
 use axum::response::IntoResponse;
-use futures_util::{StreamExt, TryStreamExt, stream};
 use itertools::Itertools;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -17,10 +14,9 @@ use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use crate::doc::{Context, Doc, Judgement};
-use crate::error::Result;
 use crate::http::call::Call;
 use crate::http::error::{ApiError, ApiResult};
-use crate::serving::{BATCH_CHARS, Parsed, Served};
+use crate::serving::{Parsed, Served};
 use crate::wire::{Emulation, Reply};
 
 /// Other keys are ignored, as in Rasa.
@@ -175,27 +171,6 @@ impl Call {
             None => to_json(&Reply::from(doc)),
         }
     }
-
-    /// A few small jobs at a time, so that others' messages get in between.
-    pub(super) async fn parse_many(
-        &self,
-        served: &Arc<Served>,
-        docs: Vec<Doc>,
-    ) -> ApiResult<Vec<Result<Doc>>> {
-        let jobs = docs.into_iter().batching(|docs| {
-            let mut chars = 0;
-            let has_room = |doc: &Doc| {
-                chars += doc.text.len() + 1;
-                chars < BATCH_CHARS
-            };
-            Some(docs.take_while_inclusive(has_room).collect_vec()).filter(|job| !job.is_empty())
-        });
-        let workers = &self.app.workers;
-        let parsed = stream::iter(jobs.collect_vec())
-            .map(|job| workers.parse(served, job))
-            .buffered(2 * workers.count);
-        Ok(parsed.map_ok(|parsed| parsed.docs).try_concat().await?)
-    }
 }
 
 fn to_json(value: &impl Serialize) -> Box<RawValue> {
@@ -224,7 +199,7 @@ pub async fn parse(call: Call) -> ApiResult {
     // Of a list, Rasa parses the first item.
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
     let doc = call.doc(&served, text, &request.context.for_texts(&call, 1)?)?;
-    let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, vec![doc]).await?;
+    let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, doc).await?;
     let mut response = Json(call.render(&docs.remove(0)?, emulation)).into_response();
     if call.query("timing").is_some() {
         let stages = served
@@ -260,8 +235,13 @@ pub async fn batch(call: Call) -> ApiResult {
     for text in texts {
         answers.push(call.doc(&served, text, &context).map(|doc| docs.push(doc)).err().map(Err));
     }
-    let mut parsed =
-        call.parse_many(&served, docs).await?.into_iter().map(|doc| Ok(call.render(&doc?, emulation)));
+    let mut parsed = call
+        .app
+        .workers
+        .parse_many(&served, docs)
+        .await?
+        .into_iter()
+        .map(|doc| Ok(call.render(&doc?, emulation)));
     let answers = answers.into_iter().filter_map(|answer| answer.or_else(|| parsed.next()));
     let results = answers.map(|answer| answer.unwrap_or_else(|refusal: ApiError| to_json(&refusal.body())));
     Ok(Json(BatchReply { results: results.collect() }).into_response())
@@ -277,7 +257,7 @@ pub async fn relations(call: Call) -> ApiResult<Json<Bag>> {
     call.check_count("The number of sentences", sentences.len())?;
     let context = Context { pairs: Some(vec![(head.clone(), tail.clone())]), ..Context::default() };
     let docs = sentences.iter().map(|sentence| call.doc(&served, sentence, &context)).try_collect()?;
-    let docs: Vec<Doc> = call.parse_many(&served, docs).await?.into_iter().try_collect()?;
+    let docs: Vec<Doc> = call.app.workers.parse_many(&served, docs).await?.into_iter().try_collect()?;
     if docs.iter().any(|doc| doc.relations.is_none()) {
         return Err(ApiError::conflict("This model has no BiGRURelationExtractor."));
     }

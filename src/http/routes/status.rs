@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::serving::watch::WatchState;
 use axum::Json;
 use axum::extract::State;
-use axum::http::{StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -60,11 +60,17 @@ pub async fn status(call: Call) -> ApiResult<Json<Status>> {
 /// Give a model's domain
 #[utoipa::path(
     get, path = "/domain", tag = "Models",
-    responses((status = 200, description = "The domain.", body = Object)),
+    responses((status = 200, description = "The domain; as YAML if Accept names that.", body = Object)),
 )]
-pub async fn domain(call: Call) -> ApiResult<Json<Value>> {
-    let domain = call.served().await?.model.domain().cloned().unwrap_or_default();
-    Ok(Json(json!({ "version": "3.1", "intents": domain.intents, "entities": domain.entities })))
+pub async fn domain(headers: HeaderMap, call: Call) -> ApiResult {
+    let domain = call.served().await?.model.whole_domain();
+    let accepted = headers.get(header::ACCEPT).and_then(|types| types.to_str().ok()).unwrap_or_default();
+    if !accepted.contains("yaml") && !accepted.contains("yml") {
+        return Ok(Json(domain).into_response());
+    }
+    let yaml = serde_saphyr::to_string(&domain)
+        .map_err(|error| ApiError::internal("InternalError", error.to_string()))?;
+    Ok(([(header::CONTENT_TYPE, "application/x-yml")], yaml).into_response())
 }
 
 #[derive(Serialize, ToSchema)]

@@ -18,6 +18,8 @@ test: cmake ## Tests train real models, so they run optimised
 lint: cmake
 	cargo fmt --check
 	cargo clippy --all-targets --locked -- -D warnings
+	cargo clippy --no-default-features --locked -- -D warnings
+	cargo clippy --no-default-features --features cli --locked -- -D warnings
 
 release: build ## A tarball that holds ONNX Runtime
 	scripts/release.sh

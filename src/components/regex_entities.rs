@@ -68,9 +68,9 @@ impl Stage for Extract {
     fn process(&self, docs: &mut [Doc]) -> Result<()> {
         for doc in docs {
             let mut matches = self.patterns.find(&doc.text)?;
-            matches.retain(|found| {
-                !(self.defers && doc.entities.iter().any(|entity| entity.span.overlaps(found.span)))
-            });
+            // The built-in reading of a number or a time is no tagger's claim.
+            let tagged = || doc.entities.iter().filter(|entity| self.defers && entity.resolution.is_none());
+            matches.retain(|found| !tagged().any(|entity| entity.span.overlaps(found.span)));
             let longest = keep_longest(matches, |found| found.span);
             doc.entities
                 .extend(longest.into_iter().map(|found| Entity::new(found.name, found.span, &doc.text)));

@@ -85,9 +85,16 @@ impl TrainingData {
 
     fn note_ambiguous_synonyms(&self, folding: Folding, notes: &mut Vec<Note>) {
         let synonyms = self.all_synonyms();
+        // An annotation speaks for its own type alone, and a listed synonym for all.
+        let stated = self.annotations().filter(|(_, annotation)| annotation.value.is_some());
+        let kinds =
+            self.synonyms.iter().map(|_| None).chain(stated.map(|(_, annotation)| Some(&annotation.entity)));
         let mut first_by_variant = BTreeMap::new();
-        for synonym in &synonyms {
-            let first = first_by_variant.entry(folding.lower(&synonym.variant)).or_insert(synonym);
+        for (synonym, kind) in synonyms.iter().zip(kinds) {
+            let variant = folding.lower(&synonym.variant);
+            let listed = first_by_variant.get(&(variant.clone(), None)).copied();
+            let first: &super::Synonym =
+                listed.unwrap_or_else(|| first_by_variant.entry((variant, kind)).or_insert(synonym));
             if first.value != synonym.value {
                 notes.push(synonym.origin.note(format!(
                     "`{}` means `{}` here but `{}` at {}",

@@ -1,12 +1,44 @@
 //! Annotations inside a text, as YAML and Markdown write them: `[北京](city)`.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use itertools::Itertools;
+use regex::{Captures, Regex};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{Annotation, Example};
 use crate::error::{Note, Origin, Result};
 use crate::text::Span;
+
+const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+
+/// A marked text in a Chinese keyboard's brackets, and the first character of what may be its label.
+static WIDE_MARK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"[\[【［]([^\[\]【】［］]+)[\]】］](\{\s*"|[(（]\s*["'“]?.)"#).expect("a valid pattern")
+});
+
+/// `【上海】(city)` is an annotation. `【通知】（重要）` may as well be text, so it only gets a note.
+fn with_plain_brackets<'a>(annotated: &'a str, origin: &Origin, notes: &mut Vec<Note>) -> Cow<'a, str> {
+    if !annotated.contains(['【', '】', '［', '］']) {
+        return annotated.into();
+    }
+    WIDE_MARK.replace_all(annotated, |mark: &Captures| {
+        let (covered, opening) = (&mark[1], &mark[2]);
+        let plain = format!("[{covered}]{opening}");
+        if plain == mark[0]
+            || opening.starts_with('{')
+            || opening.ends_with(|c: char| c.is_ascii_alphabetic())
+        {
+            return plain;
+        }
+        notes.push(origin.note(format!(
+            "the brackets around `{covered}` are read as text; write `[{covered}](entity)` to mark an entity"
+        )));
+        mark[0].to_owned()
+    })
+}
 
 /// The JSON form of a label: `{"entity": "city", "role": "from"}`.
 #[derive(Deserialize, Serialize)]
@@ -50,7 +82,15 @@ impl Label {
     fn short(inside: &str) -> Self {
         let (entity, value) = inside.split_once([':', '：']).unwrap_or((inside, ""));
         let unknown = serde_json::Map::new();
-        Self { entity: non_blank(entity), value: non_blank(value), role: None, group: None, unknown }
+        let unquoted = |part: &str| {
+            non_blank(
+                QUOTES
+                    .iter()
+                    .find_map(|&(open, close)| part.trim().strip_circumfix(open, close))
+                    .unwrap_or(part),
+            )
+        };
+        Self { entity: unquoted(entity), value: unquoted(value), role: None, group: None, unknown }
     }
 }
 
@@ -61,7 +101,8 @@ pub(super) fn parse(
     notes: &mut Vec<Note>,
 ) -> Result<(String, Vec<Annotation>)> {
     let (mut text, mut annotations) = (String::new(), Vec::new());
-    let (mut rest, mut length) = (annotated, 0);
+    let annotated = with_plain_brackets(annotated, origin, notes);
+    let (mut rest, mut length) = (&*annotated, 0);
     let mut push = |piece: &str| {
         text.push_str(piece);
         let start = length;

@@ -174,6 +174,19 @@ fn place_entities(example: JsonExample, origin: Origin, notes: &mut Vec<Note>) -
     for (claimed, label) in claims {
         let value = label.value.clone().unwrap_or_default();
         let span = claimed.filter(fits);
+        // JavaScript counts an emoji as two. A value that stands in the text settles which was meant.
+        let in_utf16 =
+            claimed.and_then(|span| from_utf16(&text, span)).filter(|other| claimed != Some(*other));
+        if let Some((span, other)) = span.zip(in_utf16).filter(|_| value.is_empty() || !text.contains(&value))
+        {
+            notes.push(origin.note(format!(
+                "offsets count characters, so these mark `{}`; if they count UTF-16 units and mean `{}`, write {} and {}",
+                view.slice(span), view.slice(other), other.start, other.end
+            )));
+        }
+        let span = in_utf16
+            .filter(|&other| view.slice(other) == value && span.is_none_or(|span| view.slice(span) != value))
+            .or(span);
         // A value that differs from its text is a synonym, unless it stands unclaimed right there.
         let holds_value = span.is_some_and(|span| view.slice(span).contains(&value));
         let places = text.match_indices(&value).map(|(byte, _)| view.span(byte..byte + value.len()));
@@ -200,6 +213,14 @@ fn place_entities(example: JsonExample, origin: Origin, notes: &mut Vec<Note>) -
         }
     }
     Example { text, intent: example.intent, entities, metadata: example.metadata, origin }
+}
+
+fn from_utf16(text: &str, span: Span) -> Option<Span> {
+    let offset = |units: usize| {
+        Some(String::from_utf16(text.encode_utf16().collect_vec().get(..units)?).ok()?.chars().count())
+    };
+    (span.start < span.end && text.contains(|c: char| c.len_utf16() > 1))
+        .then(|| Some(Span::new(offset(span.start)?, offset(span.end)?)))?
 }
 
 pub(super) fn write(data: &TrainingData) -> String {

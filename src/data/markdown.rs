@@ -76,7 +76,7 @@ fn read_section(
     for &(line, number) in lines {
         let origin = source.origin().at(number);
         match item(line) {
-            Some(item) => reader.add_item(heading, item, None, origin)?,
+            Some(item) => reader.add_line(heading, item, None, source, origin)?,
             None if line.starts_with('#') => {}
             None if heading.0 == Section::Lookup => {
                 reader.add_lookup_file(heading.1, line, source, &origin)?

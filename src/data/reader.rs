@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::{Example, NamedRegex, RelationExample, Synonym, TrainingData, inline};
@@ -100,6 +101,26 @@ impl Reader {
         Ok(())
     }
 
+    /// Like [`Self::add_item`], for a line of `source`, which in a lookup table may name a file.
+    pub(super) fn add_line(
+        &mut self,
+        heading: (Section, &str),
+        item: &str,
+        metadata: Option<Value>,
+        source: &Source,
+        origin: Origin,
+    ) -> Result<()> {
+        let item = item.trim();
+        if heading.0 == Section::Lookup && matches!(&*extension(Path::new(item)), "txt" | "csv" | "tsv") {
+            if lookup_file(item, source, &origin).is_some() {
+                return self.add_lookup_file(heading.1, item, source, &origin);
+            }
+            self.notes
+                .push(origin.note(format!("there is no file `{item}`, so that name is read as an entry")));
+        }
+        self.add_item(heading, item, metadata, origin)
+    }
+
     pub(super) fn add_example(&mut self, mut example: Example) {
         example.trim();
         for blank in example.entities.extract_if(.., |annotation| annotation.span.is_empty()) {
@@ -124,11 +145,7 @@ impl Reader {
         source: &Source,
         origin: &Origin,
     ) -> Result<()> {
-        // Such a path is written from the bot's folder, which is most often above the data's.
-        let (named, locator) = (PathBuf::from(file.replace('\\', "/")), source.locator());
-        let Ok(path) =
-            locator.find(&named, origin).or_else(|_| locator.sibling(&Path::new("..").join(&named), origin))
-        else {
+        let Some(path) = lookup_file(file, source, origin) else {
             self.notes.push(
                 origin.note(format!("lookup table `{name}` names the file `{file}`, which is missing")),
             );
@@ -136,7 +153,19 @@ impl Reader {
         };
         let table = Source::read(&path)?;
         self.seen.insert(table.identity());
-        let entries = table.lines().map(|(_, entry)| entry.to_owned());
+        let entries =
+            table.lines().map(|(_, line)| lookup_entry(line)).filter(|entry| !entry.is_empty()).collect_vec();
+        let with_columns = entries.iter().filter(|entry| entry.contains(SEPARATORS)).count();
+        if 2 * with_columns > entries.len() {
+            let place = table
+                .lines()
+                .find(|(_, line)| line.contains(SEPARATORS))
+                .map_or(table.origin(), |(place, _)| place);
+            self.notes.push(place.note(
+                "each line is read as one entry, separators and all; keep one column, with an entry a line",
+            ));
+        }
+        let entries = entries.into_iter().map(str::to_owned);
         self.data.lookups.entry(name.to_owned()).or_default().extend(entries);
         Ok(())
     }
@@ -155,6 +184,20 @@ impl Reader {
             *known = responses;
         }
     }
+}
+
+/// Such a path is written from the bot's folder, which is most often above the data's.
+fn lookup_file(file: &str, source: &Source, origin: &Origin) -> Option<PathBuf> {
+    let (named, locator) = (PathBuf::from(file.replace('\\', "/")), source.locator());
+    locator.find(&named, origin).or_else(|_| locator.sibling(&Path::new("..").join(&named), origin)).ok()
+}
+
+const SEPARATORS: [char; 5] = [',', '，', ';', '、', '\t'];
+
+/// A line of a lookup file, less what a pasted list or a spreadsheet's empty columns add.
+fn lookup_entry(line: &str) -> &str {
+    let entry = line.trim_prefix("- ").trim_prefix("* ").trim_matches(SEPARATORS).trim();
+    entry.strip_circumfix('"', '"').unwrap_or(entry)
 }
 
 pub(super) fn extension(path: &Path) -> String {

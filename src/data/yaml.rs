@@ -116,10 +116,11 @@ fn read_block(block: &Node, source: &Source, reader: &mut Reader) -> Result<()> 
     let NodeValue::Scalar { text, style } = &examples.kind else {
         return examples.items("`examples`")?.iter().try_for_each(|item| {
             let text = item.field("text").map_or(item, |field| &field.value);
-            reader.add_item(
+            reader.add_line(
                 heading,
                 text.text("an example")?,
                 metadata(item.get("metadata")),
+                source,
                 item.origin.clone(),
             )
         });
@@ -134,7 +135,7 @@ fn read_block(block: &Node, source: &Source, reader: &mut Reader) -> Result<()> 
     for (line, number) in text.trim_start().lines().map(str::trim).zip(first_line..) {
         let origin = examples.origin.at(number);
         match line.strip_prefix(['-', '－']) {
-            Some(item) => reader.add_item(heading, item, metadata(None), origin)?,
+            Some(item) => reader.add_line(heading, item, metadata(None), source, origin)?,
             None if line.is_empty() || line.starts_with('#') => {}
             None if section == Section::Lookup && line.ends_with(".txt") => {
                 reader.add_lookup_file(name, line, source, &origin)?;

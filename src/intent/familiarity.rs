@@ -90,8 +90,11 @@ impl Familiarity {
 
         // Skip labels with one example: held out, it looks out of scope and would lower the threshold.
         let sizes = gold.iter().counts();
-        let fair = held_out.iter().filter(|case| sizes[&gold[case.example]] > 1 || sizes.len() == gold.len());
-        let evidence = fair.map(|HeldOut { example, scores }| {
+        let mut fair = held_out.iter().filter(|case| sizes[&gold[case.example]] > 1).collect_vec();
+        if fair.is_empty() {
+            fair = held_out.iter().collect();
+        }
+        let evidence = fair.into_iter().map(|HeldOut { example, scores }| {
             fitted.evidence(&points[*example], scores, |key| counts[key] > 1, Some(*example))
         });
         let evidence = evidence.sorted_by(f32::total_cmp).collect_vec();

@@ -1,9 +1,10 @@
 //! jieba, with a user's dictionaries.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use jieba_rs::Jieba;
+use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,13 @@ impl Word {
                 _ => (line, None),
             }
         }
-        let (rest, tag) = split_field(line, |c| c.is_ascii_lowercase());
+        // A spreadsheet saves the same fields between commas or semicolons. `1,000` is no such line.
+        static EXPORTED: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"^"?([^,;"]*[^,;"\d][^,;"]*)"?[,;]\s*(\d*)[,;\s]*([a-z]*)[,;]*$"#)
+                .expect("a valid pattern")
+        });
+        let line = EXPORTED.replace(line, "$1 $2 $3");
+        let (rest, tag) = split_field(line.trim_end(), |c| c.is_ascii_lowercase());
         let (text, frequency) = split_field(rest, |c| c.is_ascii_digit());
         let frequency = frequency.map(|digits| digits.parse().unwrap_or(u32::MAX) as usize);
         Self { text: text.to_owned(), frequency, tag: tag.map(str::to_owned) }
@@ -133,6 +140,10 @@ mod tests {
         assert_eq!(Word::parse("云计算"), word("云计算", None, None));
         assert_eq!(Word::parse("云计算 5"), word("云计算", Some(5), None));
         assert_eq!(Word::parse("云计算 nz"), word("云计算", None, Some("nz")));
+        assert_eq!(Word::parse("云计算,5,nz"), word("云计算", Some(5), Some("nz")));
+        assert_eq!(Word::parse("云计算;;nz"), word("云计算", None, Some("nz")));
+        assert_eq!(Word::parse("云计算,,"), word("云计算", None, None));
+        assert_eq!(Word::parse("1,000"), word("1,000", None, None));
         assert_eq!(Word::parse("Flat White\t3  n"), word("Flat White", Some(3), Some("n")));
     }
 

@@ -3,6 +3,8 @@
 use crate::text::Language;
 
 pub const ENCODER: &str = "BertVectorsFeaturizer";
+/// A name that becomes our tokenizer for the language.
+pub const ANY_TOKENIZER: &str = "LanguageModelTokenizer";
 /// Of several tokenizers in one config, this one stays: the others cannot cut Chinese.
 pub const PREFERRED: &str = "JiebaTokenizer";
 

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::advice::{unfed, unknown};
-use super::names::{ENCODER, Name, PREFERRED};
+use super::names::{ANY_TOKENIZER, ENCODER, Name, PREFERRED};
 use crate::config::{Config, Entry, Setting};
 use crate::error::{Note, Result, suggestion};
 use crate::pipeline::{Component, Datum, Kind, Material, run_order};
@@ -118,7 +118,10 @@ impl Planner<'_> {
         let is_built_in =
             short == entry.name || PACKAGES.iter().any(|package| entry.name.starts_with(package));
         let spelled = if is_built_in { short } else { &entry.name };
-        let name = Name::find(spelled);
+        // Taggers work on characters, so little hangs on whose tokenizer cuts the words.
+        let is_foreign_tokenizer =
+            !is_built_in && self.kind(spelled).is_none() && short.to_lowercase().ends_with("tokenizer");
+        let name = Name::find(if is_foreign_tokenizer { ANY_TOKENIZER } else { spelled });
         let component = match name.map_or(Ok(spelled), |name| name.component(language)) {
             Ok(component) => component,
             Err(reason) => {

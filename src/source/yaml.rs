@@ -42,10 +42,16 @@ pub fn parse(source: &Source) -> Result<Vec<Node>> {
     let mut builder = Builder { origin: source.origin(), ..Builder::default() };
     for step in Parser::new_from_str(&text) {
         let (event, span) = step.map_err(|error| {
-            builder.origin.at(error.marker().line()).error(format!(
-                "this is not valid YAML: {}; check the indentation (spaces, not tabs), quotes and colons here",
-                error.info()
-            ))
+            let (origin, line) = (builder.origin.at(error.marker().line()), error.marker().line());
+            let is_forbidden = |c: &char| c.is_control() && !"\t\u{85}".contains(*c) || ('\u{FFFE}'..='\u{FFFF}').contains(c);
+            // Inside a block of examples, the parser tells only where the block begins.
+            let mut onward = text.lines().zip(1..).skip(line.saturating_sub(1));
+            let forbidden = onward.find_map(|(text, line)| Some((text.chars().find(is_forbidden)?, line)));
+            let origin = forbidden.map_or(origin, |(_, line)| builder.origin.at(line));
+            origin.error(match forbidden {
+                Some((c, _)) => format!("this line has the invisible character U+{:04X}, which YAML forbids; delete it, or type the line again", u32::from(c)),
+                None => format!("this is not valid YAML: {}; check the indentation (spaces, not tabs), quotes and colons here", error.info()),
+            })
         })?;
         builder.take(event, span.start.line())?;
     }

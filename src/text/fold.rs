@@ -27,6 +27,18 @@ impl Folding {
         }
     }
 
+    /// The other forms of the characters in `ordinary`.
+    pub fn unfold(self, ordinary: RangeInclusive<char>) -> impl Iterator<Item = char> {
+        static FORMS: LazyLock<Vec<(char, char)>> = LazyLock::new(|| {
+            let pairs = ('\0'..='\u{FFFF}').map(|c| (Folding::WidthAndTraditional.char(c), c));
+            itertools::sorted(pairs.filter(|(folded, c)| folded != c)).collect()
+        });
+        let from = FORMS[FORMS.partition_point(|(folded, _)| folded < ordinary.start())..].iter();
+        from.take_while(move |(folded, _)| folded <= ordinary.end())
+            .filter(move |&&(folded, c)| self.char(c) == folded)
+            .map(|&(_, c)| c)
+    }
+
     pub fn text(self, text: &str) -> String {
         text.chars().map(|c| self.char(c)).collect()
     }

@@ -82,19 +82,27 @@ fn keywords_match_in_a_sentence_and_an_entity_sets_an_unsure_intent() {
 }
 
 #[test]
-fn the_neural_tagger_takes_all_of_gaos_options() {
-    for (kind, optimizer) in [("bilstm", "adgrad"), ("idcnn", "sgd")] {
-        let tagger = format!(
-            "{{name: BilstmCRFEntityExtractor, model_type: {kind}, optimizer: {optimizer}, char_dim: 24, seg_dim: 4, lstm_dim: 16, tag_schema: iob, \
-             lr: 0.1, batch_size: 2, batches_per_epoch: 60, dropout_keep: 0.9, clip: 5, zeros: false, lower: false, dictionary_path: dict.txt, \
-             pretrained_embeddings: vectors.txt}}"
-        );
-        let bot = Bot::new(&tagger, SMALL_DATA)
-            .with("dict.txt", "天气怎么样")
-            .with("vectors.txt", "2 2\n北 1 0\n海 0 1\n");
-        assert!(!bot.run("train").contains("no effect"));
-        assert_eq!(entities(&bot.parse("查一下上海的天气")), ["city=上海"]);
-    }
+fn each_of_gaos_options_changes_the_neural_tagger() {
+    let bot = Bot::new("", &format!("{SMALL_DATA}    - [Paris](city)未来10天\n"))
+        .with("dict.txt", "天气怎么样")
+        .with("vectors.txt", "2 2\n北 1 0\n海 0 1\n");
+    let trained = |change: &str| {
+        let mut tagger = json!({ "name": "BilstmCRFEntityExtractor", "model_type": "bilstm", "batches_per_epoch": 30, "lr": 0.02, "ensemble": 1 });
+        if let Some((option, value)) = change.split_once('=') {
+            tagger[option] = value.into();
+        }
+        bot.write("config.yml", format!("pipeline: [JiebaTokenizer, {tagger}]"));
+        assert!(!bot.run("train --fixed-model-name bot").contains("no effect"), "{change}");
+        mingbai::archive::Archive::open(&bot.path("models/bot.tar.gz"), u64::MAX).unwrap().manifest.stages[1]
+            .files["tagger.onnx"]
+            .clone()
+    };
+    let changes = "model_type=idcnn optimizer=adgrad optimizer=sgd char_dim=24 seg_dim=4 lstm_dim=16 tag_schema=iob lr=0.1 batch_size=2 \
+                   batches_per_epoch=5 dropout_keep=0.9 clip=0.01 zeros=false lower=false dictionary_path=dict.txt pretrained_embeddings=vectors.txt";
+    let plain = trained("");
+    assert_eq!(entities(&bot.parse("查一下上海的天气")), ["city=上海"]);
+    assert_eq!(trained(""), plain);
+    changes.split(' ').for_each(|change| assert_ne!(trained(change), plain, "{change}"));
 }
 
 #[test]

@@ -156,6 +156,15 @@ fn a_large_bot_gets_a_shallow_twin_that_keeps_its_answers() {
     let texts = ["请问北京天气怎么样", "我的猫在睡觉", "那长沙有什么新闻吗"];
     let mut docs = texts.map(|text| model.doc(text));
     model.process(&mut docs).unwrap();
+    // The twin gave the first answer, and the full pipeline the second.
+    let mut archive = archive;
+    archive.manifest.shallow = None;
+    let full = Engine::default().load(&archive).unwrap();
+    let is_full = |doc: &mingbai::doc::Doc| {
+        full.parse(doc.text.original.as_str()).unwrap().features.sentence_vector
+            == doc.features.sentence_vector
+    };
+    assert_eq!([is_full(&docs[0]), is_full(&docs[1])], [false, true]);
     assert_eq!(docs.each_ref().map(|doc| &*doc.intent().unwrap().name), ["weather", "nlu_fallback", "news"]);
     assert_eq!(
         docs.each_ref().map(|doc| Reply::from(doc).to_json()),

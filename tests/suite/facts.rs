@@ -25,6 +25,16 @@ fn relations_are_learned_for_found_pairs_given_pairs_and_bags() {
         (&json!("父母"), &json!({ "start": 0, "end": 2, "value": "王五" }), &json!("张三"))
     );
 
+    let crowded = server.parse("张伟的妻子是王芳，他的老师是李明")["relations"].clone();
+    let spell = |found: &serde_json::Value| {
+        format!(
+            "{} {}",
+            found["relation"],
+            found["head"]["start"].as_u64().unwrap() + found["tail"]["start"].as_u64().unwrap()
+        )
+    };
+    assert_eq!(Vec::from_iter(crowded.as_array().unwrap().iter().map(spell)), ["\"夫妻\" 6", "\"师生\" 14"]);
+
     let far = format!("{}小红的丈夫是李四", "今天天气很好。".repeat(60));
     let given = server.post("/model/parse", json!({ "text": far, "pairs": [{ "head": "小红", "tail": "李四" }, { "head": "无人", "tail": "李四" }] })).json;
     assert_eq!(
@@ -54,7 +64,18 @@ fn events_are_learned_and_a_repeated_trigger_is_two_events() {
         [(json!("火灾"), json!(6)), (json!("火灾"), json!(15))]
     );
     assert_eq!(keys(&events[0]["arguments"][0]), ["role", "start", "end", "value", "confidence"]);
-    assert_eq!(events[0]["arguments"][0]["value"], "周一");
+    assert!(
+        events[0]["arguments"].as_array().unwrap().iter().any(|argument| argument["value"] == "一家工厂")
+    );
     assert!(reply.get("relations").is_none());
     assert_eq!(bot.parse("")["events"], json!([]));
+
+    #[cfg(target_os = "linux")]
+    {
+        let server = Server::start(&bot, "");
+        assert!(server.parse(&"起火".repeat(5000))["events"].is_array());
+        let status = std::fs::read_to_string(format!("/proc/{}/status", server.child.id())).unwrap();
+        let peak = status.lines().find_map(|line| line.strip_circumfix("VmHWM:", "kB")).unwrap();
+        assert!(peak.trim().parse::<u32>().unwrap() < 390_000, "{peak} kB");
+    }
 }

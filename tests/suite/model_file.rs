@@ -35,3 +35,14 @@ fn a_foreign_or_newer_model_says_what_to_do() {
         assert_says(&bot.fail("run -m model.tar.gz"), &[cure]);
     }
 }
+
+#[test]
+fn a_stage_of_a_later_version_is_refused_by_name() {
+    let mut archive =
+        Archive::open(&Bot::new(LIGHT, SMALL_DATA).trained().path("models/bot.tar.gz"), u64::MAX).unwrap();
+    archive.manifest.stages[0].version = 99;
+    assert_says(
+        &Engine::default().load(&archive).err().unwrap().to_string(),
+        &["JiebaTokenizer is of version 99", "upgrade"],
+    );
+}

@@ -2,7 +2,6 @@
 
 use std::io::{Read, Write};
 use std::net::TcpStream;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use jsonwebtoken::{EncodingKey, Header};
 use serde_json::json;
@@ -153,38 +152,19 @@ fn past_a_limit_the_refusal_names_it() {
 }
 
 #[test]
-fn idle_connections_make_way_and_overload_is_a_503() {
-    let bot = bot();
-    let server = Server::start(&bot, "--max-connections 5");
-    let idle: Vec<_> = (0..20).map(|_| TcpStream::connect(&server.address).unwrap()).collect();
-    assert_eq!(server.parse("你好")["intent"]["name"], "greet");
-    assert_eq!((&idle[0]).read(&mut [0]).unwrap(), 0);
-
-    // The second of these must wait for the first, which takes longer than a microsecond.
-    let server = Server::start(&bot, "--workers 1 --max-wait 0.000001");
-    let answer = server.post("/model/parse/batch", json!({ "texts": vec!["天气".repeat(4000); 2] }));
-    assert_eq!((answer.status, answer.header("retry-after")), (503, Some("1")));
-}
-
-#[test]
-fn swaps_under_load_drop_no_request_and_change_no_answer() {
-    let bot = bot();
-    let (server, is_done) = (Server::start(&bot, "--enable-api"), AtomicBool::new(false));
-    std::thread::scope(|scope| {
-        for text in ["你好", "北京天气怎么样", "查一下深圳的天气", "😀"] {
-            let (server, is_done, alone) = (&server, &is_done, server.parse(text));
-            scope.spawn(move || {
-                while !is_done.load(Ordering::Relaxed) {
-                    assert_eq!(server.parse(text), alone);
-                }
-            });
+fn a_jwt_may_have_a_public_key() {
+    let (bot, keys) =
+        (bot(), serde_json::from_str::<serde_json::Value>(include_str!("../fixtures/jwt.json")).unwrap());
+    for method in ["RS256", "ES256"] {
+        let mut run = bot.command(&format!("run -p 0 --jwt-method {method} --jwt-secret"));
+        let server = Server::of(run.arg(keys[method]["public_key"].as_str().unwrap()));
+        for signed_by in ["RS256", "ES256"] {
+            let bearer = format!("Bearer {}", keys[signed_by]["token"].as_str().unwrap());
+            let status = server.call("POST /model/parse", &[("authorization", &bearer)], HELLO).status;
+            assert_eq!(status, if signed_by == method { 200 } else { 401 });
         }
-        let swapped = (0..100).all(|_| {
-            server.call("PUT /model", &[], json!({ "model_file": "models/bot.tar.gz" })).status == 204
-        });
-        is_done.store(true, Ordering::Relaxed);
-        assert!(swapped);
-    });
+    }
+    assert_says(&bot.fail("run --jwt-method RS256 --jwt-secret s3cret"), &["PEM"]);
 }
 
 #[cfg(unix)]

@@ -40,7 +40,11 @@ impl Answer {
 
 impl Server {
     pub fn start(bot: &Bot, flags: &str) -> Self {
-        let mut child = bot.command(&format!("run -p 0 {flags}")).stderr(Stdio::piped()).spawn().unwrap();
+        Self::of(&mut bot.command(&format!("run -p 0 {flags}")))
+    }
+
+    pub fn of(command: &mut std::process::Command) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (mut lines, mut log) =
             (BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap), String::new());
         let listening = lines.by_ref().inspect(|line| log += line).find(|line| line.contains("listening on"));
@@ -111,22 +115,27 @@ pub fn eventually(mut condition: impl FnMut() -> bool) {
 
 /// Answers one request with `reply`. Gives its URL, and the head and the body of that request.
 pub fn listen_once(reply: Value) -> (String, mpsc::Receiver<(String, Vec<u8>)>) {
-    let (listener, (sender, received)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        let (mut stream, mut head) = (BufReader::new(listener.accept().unwrap().0), String::new());
-        drop(listener);
-        while !head.ends_with("\r\n\r\n") {
-            stream.read_line(&mut head).unwrap();
-        }
-        let mut body =
-            vec![
-                0;
-                head.lines().find_map(|line| line.strip_prefix("content-length: ")).unwrap().parse().unwrap()
-            ];
-        stream.read_exact(&mut body).unwrap();
-        write!(stream.get_mut(), "HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{reply}").unwrap();
-        sender.send((head, body)).unwrap();
+    let (sender, received) = mpsc::channel();
+    let url = scripted(1, move |head, body| {
+        let _ = sender.send((head.to_owned(), body));
+        format!("HTTP/1.1 200 OK\r\nconnection: close\r\n\r\n{reply}").into()
     });
     (url, received)
+}
+
+/// Answers `count` requests, one a connection, with the bytes that `script` makes of each head and body.
+pub fn scripted(count: usize, mut script: impl FnMut(&str, Vec<u8>) -> Vec<u8> + Send + 'static) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for stream in listener.incoming().take(count) {
+            let (mut stream, mut head) = (BufReader::new(stream.unwrap()), String::new());
+            while stream.read_line(&mut head).unwrap() > 2 {}
+            let length = head.lines().find_map(|line| line.strip_prefix("content-length: "));
+            let mut body = vec![0; length.map_or(0, |length| length.parse().unwrap())];
+            stream.read_exact(&mut body).unwrap();
+            let _ = stream.get_mut().write_all(&script(&head, body));
+        }
+    });
+    url
 }

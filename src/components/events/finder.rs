@@ -23,6 +23,8 @@ use crate::tagging::joint::{BodyKind, JointNetwork, TaggerSize};
 use crate::tagging::neural::INTENT;
 use crate::text::{TagScheme, TagSet};
 
+/// Bounds the memory of a message with thousands of candidates.
+const CANDIDATES_AT_ONCE: usize = 32;
 const PROPOSERS: [BodyKind; 2] = [BodyKind::Bilstm, BodyKind::Dilated];
 
 #[derive(Clone, Copy)]
@@ -172,13 +174,19 @@ impl SpanFinder {
         let marginals = self.chain.posterior(batch.run(&self.proposer)?.positions(0, 0)?).marginals;
         let candidates = proposer::candidates(tag_set(labels.len()), &marginals);
 
-        let mut batch = Batch::default();
-        candidates.iter().for_each(|candidate| {
-            dmcnn::write(&mut batch, lexicon, scene, candidate.positions.clone(), None)
-        });
-        let (outputs, mut judged) = (batch.run(&self.dmcnn)?, Vec::new());
-        for (index, candidate) in candidates.iter().enumerate() {
-            let mut classes = outputs.sequence(0, index)?.to_vec();
+        let mut verdicts = Vec::new();
+        for some in candidates.chunks(CANDIDATES_AT_ONCE) {
+            let mut batch = Batch::default();
+            some.iter().for_each(|candidate| {
+                dmcnn::write(&mut batch, lexicon, scene, candidate.positions.clone(), None)
+            });
+            let outputs = batch.run(&self.dmcnn)?;
+            for index in 0..some.len() {
+                verdicts.push(outputs.sequence(0, index)?.to_vec());
+            }
+        }
+        let mut judged = Vec::new();
+        for (candidate, mut classes) in candidates.iter().zip(verdicts) {
             math::softmax(&mut classes);
             let share = self.dmcnn_share;
             let blended = candidate

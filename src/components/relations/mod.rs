@@ -1,5 +1,6 @@
 //! Relations between pairs of entities, from a BiGRU with character and sentence attention.
 
+mod joined;
 mod network;
 mod pair;
 
@@ -88,21 +89,33 @@ impl Component for BiGruRelationExtractor {
         }
         let relations = examples.iter().map(|example| &*example.relation);
         if !relations.clone().contains(NO_RELATION) {
-            training.note("", "no example is `unknown`, so every pair will be given a relation");
+            training.note(
+                "",
+                "no example is `unknown`, so nearly any two names in one clause will be given a relation",
+            );
         }
         let names = [NO_RELATION].into_iter().chain(relations.sorted()).unique().collect_vec();
-        let texts = examples.iter().map(|example| &*example.text).dedup().collect_vec();
+        let unlabelled = examples.chunk_by(|a, b| a.text == b.text).flat_map(joined::unlabelled_pairs);
+        let made = unlabelled
+            .chain(joined::examples(examples, training.language.is_chinese(), self.random_seed))
+            .collect_vec();
+        let all = || {
+            examples.iter().map(|example| (example, false)).chain(made.iter().map(|example| (example, true)))
+        };
+        let texts = all().map(|(example, _)| &*example.text).sorted().dedup().collect_vec();
         let docs = training.analyse(texts.iter().copied())?;
         let units = docs.iter().map(Unit::all).collect_vec();
-        let pairs = examples.iter().filter_map(|example| {
+        let pairs = all().filter_map(|(example, is_made)| {
             let at = texts.binary_search(&&*example.text).ok()?;
             let class = names.iter().position(|&name| name == example.relation)?;
             let mut pair = Pair::new(&docs[at], &units[at], example.ends[0].0, example.ends[1].0)?;
-            pair.own_class = Some(class);
-            Some(((example.names(), class), pair))
+            (pair.own_class, pair.hides_names) = ((!is_made).then_some(class), is_made);
+            Some(((example.names(), class, is_made), pair))
         });
         let pairs = pairs.sorted_by_key(|(key, _)| *key).collect_vec();
-        let bags = pairs.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(BAG_SIZE));
+        let bags = pairs
+            .chunk_by(|a, b| a.0 == b.0)
+            .flat_map(|same| same.chunks(if same[0].1.hides_names { 1 } else { BAG_SIZE }));
         let bags = bags
             .map(|bag| Bag { pairs: bag.iter().map(|(_, pair)| pair).collect(), class: bag[0].0.1 })
             .collect_vec();

@@ -34,6 +34,10 @@ pub struct Pair<'a> {
     names: [Key; 2],
     /// The relation that the example gives, while it is being learned.
     pub own_class: Option<usize>,
+    /// For an example that was made from another, whose relation its names would give away.
+    pub hides_names: bool,
+    /// For each unit, the number of its clause.
+    clauses: Vec<usize>,
 }
 
 impl<'a> Pair<'a> {
@@ -45,7 +49,20 @@ impl<'a> Pair<'a> {
         let units = a.chain(b).sorted().dedup().map(|at| all[at].clone()).collect_vec();
         let ends = [head, tail].map(|end| units::under(&units, end));
         let names = [head, tail].map(|end| Key::of(doc.text.lower.slice(end)));
-        ends.iter().all(|end| !end.is_empty()).then_some(Self { doc, units, ends, names, own_class: None })
+        let is_break = |unit: &Unit| ",;。!?".contains(doc.text.chars()[unit.span.start]);
+        let clauses = units
+            .iter()
+            .scan(0, |clause, unit| Some(std::mem::replace(clause, *clause + usize::from(is_break(unit)))))
+            .collect();
+        ends.iter().all(|end| !end.is_empty()).then_some(Self {
+            doc,
+            units,
+            ends,
+            names,
+            own_class: None,
+            hides_names: false,
+            clauses,
+        })
     }
 
     fn identity(&self) -> Key {
@@ -78,7 +95,11 @@ impl<'a> Pair<'a> {
             });
             [Key::of("surname").with(same_surname.into())].into_iter().chain(names.into_iter().flatten())
         });
-        own.into_iter().flatten().chain(whole.into_iter().flatten())
+        // A word says most about the pair if it shares a clause with both of them.
+        let shares = |end: &Range<usize>| u64::from(self.clauses[end.start] == self.clauses[at]);
+        let in_clause = is_outside
+            .then(|| Key::of("clause").with(shares(head)).with(shares(tail)).and(self.units[at].word));
+        own.into_iter().flatten().chain(whole.into_iter().flatten()).chain(in_clause)
     }
 }
 
@@ -123,7 +144,7 @@ impl Inputs {
         let mut counts: FxHashMap<Key, usize> = FxHashMap::default();
         for pair in pairs {
             (0..pair.units.len())
-                .flat_map(|at| pair.facts(at, Some(&known)))
+                .flat_map(|at| pair.facts(at, (!pair.hides_names).then_some(&known)))
                 .for_each(|key| *counts.entry(key).or_default() += 1);
         }
         let facts = counts
@@ -156,7 +177,7 @@ impl Inputs {
             write_cue(batch, cue, |at| distance(at, end));
         }
         let mut is_hidden = |rate| noise.as_mut().is_some_and(|noise| noise.random::<f32>() < rate);
-        let known = (!is_hidden(NAMES_HIDDEN)).then_some(&self.known);
+        let known = (!is_hidden(NAMES_HIDDEN) && !pair.hides_names).then_some(&self.known);
         for (at, slots) in batch.ids(FACTS, FACT_SLOTS).chunks_mut(FACT_SLOTS).enumerate() {
             if at == 0 || !is_hidden(WORDING_HIDDEN) {
                 slots

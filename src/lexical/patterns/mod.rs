@@ -15,6 +15,9 @@ use crate::doc::{PatternKind, PatternMatch};
 use crate::error::{Error, Result};
 use crate::text::{Folding, Text, keep_longest, splits_word};
 
+/// Of one compiled regex. A counted repeat of a Unicode class, such as `\w{1,300}`, needs much.
+const MOST_BYTES: usize = 64 << 20;
+
 /// The options that Rasa's two regex components share.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(default)]
@@ -45,24 +48,30 @@ impl PatternOptions {
         Ok(RegexBuilder::new(pattern)
             .case_insensitive(!self.case_sensitive)
             .backtrack_limit(self.backtrack_limit.0)
+            .delegate_size_limit(MOST_BYTES)
             .build()?)
     }
 
-    /// The pattern as this engine reads it, on folded text; or an error at its line.
+    /// The pattern as this engine reads it; or an error at its line.
     pub fn translate(&self, regex: &NamedRegex, folding: Folding) -> Result<String> {
         let translated = python::translate(&regex.pattern, folding);
-        match self.compile(&translated) {
-            Ok(_) => Ok(translated),
-            Err(error) => Err(regex.origin.error(format!(
-                "the regex of `{}` is not valid: {error}; put a backslash before a bracket or `*+?` that is meant literally",
-                regex.name
-            ))),
-        }
+        let Err(error) = self.compile(&translated) else { return Ok(translated) };
+        // The engine's positions count in the translation, so only its reason is passed on.
+        let problem = match *error {
+            fancy_regex::Error::ParseError(_, reason) => {
+                format!("{reason}; put a backslash before a bracket or `*+?` that is meant literally")
+            }
+            other => format!("{other}; check its ranges, and lower any large count of repeats"),
+        };
+        Err(regex.origin.error(format!("the regex of `{}` is not valid: {problem}", regex.name)))
     }
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct StoredPatterns {
+    /// Whether the regexes are for the text as it was typed. Otherwise they are for its folded view.
+    #[serde(default)]
+    match_original: bool,
     regexes: Vec<(Arc<str>, String)>,
     tables: Vec<Arc<str>>,
     lookups: Lookups,
@@ -91,6 +100,7 @@ impl StoredPatterns {
             .zip(0..)
             .flat_map(|(entries, table)| entries.iter().map(move |entry| (entry.as_str(), table)));
         Ok((!regexes.is_empty() || !tables.is_empty()).then(|| Self {
+            match_original: true,
             regexes,
             tables,
             lookups: Lookups::new(entries),
@@ -101,11 +111,18 @@ impl StoredPatterns {
         let compile =
             |(name, pattern): (_, String)| Ok((name, options.compile(&pattern).map_err(Error::model)?));
         let regexes = self.regexes.into_iter().map(compile).collect::<Result<_>>()?;
-        Ok(Patterns { regexes, tables: self.tables, lookups: self.lookups, options })
+        Ok(Patterns {
+            match_original: self.match_original,
+            regexes,
+            tables: self.tables,
+            lookups: self.lookups,
+            options,
+        })
     }
 }
 
 pub struct Patterns {
+    match_original: bool,
     regexes: Vec<(Arc<str>, Regex)>,
     tables: Vec<Arc<str>>,
     lookups: Lookups,
@@ -116,14 +133,15 @@ impl Patterns {
     /// Within one lookup table the longest entry wins; matches of different names may overlap.
     pub fn find(&self, text: &Text) -> Result<Vec<PatternMatch>> {
         let mut matches = Vec::new();
+        let view = if self.match_original { &text.original } else { &text.folded };
         for (name, regex) in &self.regexes {
-            for found in regex.find_iter(text.folded.as_str()) {
+            for found in regex.find_iter(view.as_str()) {
                 let too_slow = |_| Error::Limit {
                     problem: format!(
                         "the regex of `{name}` passed its `backtrack_limit` on this message; simplify it, or raise the limit"
                     ),
                 };
-                let span = text.folded.span(found.map_err(too_slow)?.range());
+                let span = view.span(found.map_err(too_slow)?.range());
                 matches.extend((!span.is_empty()).then(|| PatternMatch {
                     name: Arc::clone(name),
                     kind: PatternKind::Regex,

@@ -14,6 +14,7 @@ pipeline:
     dimensions: domain
   - name: EntitySynonymMapper
   - name: ResponseSelector
+  - name: RequestFinder
   - name: FallbackClassifier
     threshold: 0.25
     ambiguity_threshold: 0

@@ -22,6 +22,7 @@ pub mod cli;
 mod components;
 pub mod config;
 pub mod data;
+mod discourse;
 pub mod doc;
 mod encoder;
 mod engine;

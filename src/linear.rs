@@ -76,7 +76,7 @@ impl SparseWeights {
 
 #[derive(Serialize, Deserialize)]
 pub struct LinearModel {
-    sparse: SparseWeights,
+    pub sparse: SparseWeights,
     /// A row for each class.
     #[serde(with = "raw")]
     dense: Vec<f32>,

@@ -16,6 +16,9 @@ pub struct Manifest {
     pub mingbai_version: String,
     pub language: Language,
     pub domain: Option<Domain>,
+    /// The intents and entity types of the domain and the data together. None in a model of format 1.
+    #[serde(default)]
+    pub names: Option<Domain>,
     /// The domain as it was written. Empty in a model of format 1.
     #[serde(default)]
     pub whole_domain: serde_json::Map<String, serde_json::Value>,

@@ -81,6 +81,15 @@ fn show(doc: &Doc) {
     }
     terminal::print(format!("  {line}{}", piece(Span::new(done, doc.text.len()))));
 
+    let requests = doc.requests();
+    for request in requests.iter().filter(|request| requests.len() > 1 || request.negated) {
+        let said = style(format!("{} → {}", piece(request.span), safe(&request.intent.name)));
+        terminal::print(if request.negated {
+            format!("  ✗ {}", said.strikethrough().dim())
+        } else {
+            format!("  ✓ {said}")
+        });
+    }
     if let Some(verdict) = doc.intent().filter(|_| doc.verdict.is_some()) {
         terminal::print(format!("  {}", style(safe(&verdict.name)).red().bold()));
     }

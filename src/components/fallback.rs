@@ -17,7 +17,7 @@ impl Default for FallbackClassifier {
 
 impl Component for FallbackClassifier {
     fn flow(&self) -> Flow {
-        Flow { needs: &[Datum::Intent], gives: &[Datum::Verdict], ..Flow::default() }
+        Flow { needs: &[Datum::Intent], uses: &[Datum::Requests], gives: &[Datum::Verdict] }
     }
 
     fn load(&self, _: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
@@ -31,6 +31,9 @@ impl Component for FallbackClassifier {
                         && rest.first().is_none_or(|second| best.confidence - second.confidence >= least_lead)
                 }
             };
+            doc.requests.iter_mut().for_each(|requests| {
+                requests.retain(|request| request.intent.confidence >= fallback.confidence)
+            });
             if !is_sure && doc.verdict.is_none() {
                 doc.verdict = Some(Verdict::Fallback(fallback.clone()));
             }

@@ -16,6 +16,7 @@ mod part_of_speech;
 mod regex_entities;
 mod regex_features;
 mod relations;
+mod requests;
 mod response_selector;
 mod synonyms;
 mod whitespace;
@@ -33,6 +34,7 @@ pub const BUILT_IN: &[Kind] = &[
     Kind::of::<keyword::KeywordIntentClassifier>("KeywordIntentClassifier"),
     Kind::of::<diet::DietClassifier>("DIETClassifier"),
     Kind::of::<response_selector::ResponseSelector>("ResponseSelector"),
+    Kind::of::<requests::RequestFinder>("RequestFinder"),
     Kind::of::<fallback::FallbackClassifier>("FallbackClassifier"),
     Kind::of::<edit_intent::EntityEditIntent>("EntityEditIntent"),
     Kind::of::<crf::CrfEntityExtractor>("CRFEntityExtractor"),

@@ -37,6 +37,7 @@ impl Component for ResponseSelector {
     fn flow(&self) -> Flow {
         Flow {
             uses: &[Datum::SparseFeatures, Datum::Patterns, Datum::SentenceVector, Datum::Intent],
+            gives: &[Datum::Selection],
             ..Flow::default()
         }
     }

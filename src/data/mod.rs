@@ -79,7 +79,17 @@ impl TrainingData {
         self.annotations().map(|(_, annotation)| annotation.entity.as_str()).collect()
     }
 
-    pub fn annotations(&self) -> impl Iterator<Item = (&Example, &Annotation)> {
+    /// Every intent and entity type that the domain or the data names.
+    pub fn names(&self) -> Domain {
+        let mut names = self.domain.clone().unwrap_or_default();
+        let keys = self.examples.iter().filter_map(Example::response_key);
+        names.intents.extend(self.intents().into_iter().chain(keys).map(str::to_owned));
+        let patterns = self.lookups.keys().chain(self.regexes.iter().map(|regex| &regex.name));
+        names.entities.extend(self.entity_types().into_iter().map(str::to_owned).chain(patterns.cloned()));
+        names
+    }
+
+    pub fn annotations(&self) -> impl Iterator<Item = (&Example, &Annotation)> + Clone {
         self.examples.iter().flat_map(|example| example.entities.iter().map(move |entity| (example, entity)))
     }
 

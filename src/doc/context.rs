@@ -1,3 +1,6 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
@@ -9,4 +12,14 @@ pub struct Context {
     pub timezone: Option<TimeZone>,
     /// Heads and tails to judge, in place of the entities that stages find.
     pub pairs: Option<Vec<(String, String)>>,
+    pub hints: Arc<Hints>,
+}
+
+/// What the dialogue leads the caller to expect. It guides the answer, and never forces it.
+#[derive(Clone, Debug, Default)]
+pub struct Hints {
+    pub allowed_intents: Vec<String>,
+    pub expected_entities: Vec<String>,
+    /// Further values of each entity type, such as this user's contacts.
+    pub lookups: BTreeMap<String, Vec<String>>,
 }

@@ -2,6 +2,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use crate::text::Span;
+
 pub const FALLBACK_INTENT: &str = "nlu_fallback";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,4 +30,12 @@ pub struct Selection {
     pub ranking: Vec<Intent>,
     /// The responses of the best key.
     pub responses: Arc<[Value]>,
+}
+
+/// One thing that a message asks for, or turns down.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Request {
+    pub intent: Intent,
+    pub span: Span,
+    pub negated: bool,
 }

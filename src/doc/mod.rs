@@ -11,11 +11,11 @@ mod progress;
 mod relation;
 mod shelf;
 
-pub use context::Context;
+pub use context::{Context, Hints};
 pub use entity::{Entity, Labelled};
 pub use event::{Event, Mark};
 pub use features::{CharVectors, Features, PatternKind, PatternMatch};
-pub use intent::{FALLBACK_INTENT, Intent, Selection, Verdict};
+pub use intent::{FALLBACK_INTENT, Intent, Request, Selection, Verdict};
 pub use progress::Progress;
 pub(crate) use progress::Route;
 pub use relation::{BagRelation, Judgement, RelationSet, closest_mentions};
@@ -40,6 +40,8 @@ pub struct Doc {
     pub ranking: Vec<Intent>,
     /// What a later stage put in place of the classifier's first choice.
     pub verdict: Option<Verdict>,
+    /// In the order of the text. None unless a stage has looked for several.
+    pub requests: Option<Vec<Request>>,
     /// Extractors only append; a reply merges those of equal span and type.
     pub entities: Vec<Entity>,
     /// The probability that the taggers have found every entity and no more.
@@ -60,6 +62,7 @@ impl Doc {
             features: Features::default(),
             ranking: Vec::new(),
             verdict: None,
+            requests: None,
             entities: Vec::new(),
             tagging_confidence: 1.0,
             selections: Vec::new(),
@@ -79,6 +82,22 @@ impl Doc {
         match &self.verdict {
             Some(Verdict::Fallback(intent) | Verdict::Edited(intent)) => Some(intent),
             None => self.ranking.first(),
+        }
+    }
+
+    /// What the message asks for or turns down. A request that is made is listed only if `intent` is one.
+    pub fn requests(&self) -> Vec<Request> {
+        let whole = |intent: &Intent| Request {
+            intent: intent.clone(),
+            span: Span::new(0, self.text.len()),
+            negated: false,
+        };
+        match (&self.requests, &self.verdict) {
+            (requests, Some(Verdict::Fallback(_))) => {
+                requests.iter().flatten().filter(|request| request.negated).cloned().collect()
+            }
+            (Some(requests), None) => requests.clone(),
+            _ => self.intent().map(whole).into_iter().collect(),
         }
     }
 

@@ -72,7 +72,9 @@ impl Engine {
             held_out.examples.iter().step_by(held_out.examples.len().div_ceil(MOST_HELD_OUT).max(1));
         let outcome = |example: &Example| {
             let mut docs = [Doc::new(Text::new(&*example.text, course.language.folding()))];
-            trial.rehearse(0, &mut docs).map(|()| (certainty(&docs[0]), is_right(&docs[0], example)))
+            trial
+                .rehearse(0..usize::MAX, &mut docs)
+                .map(|()| (certainty(&docs[0]), is_right(&docs[0], example)))
         };
         let Some(gate) = gate(held_out.map(outcome).try_collect()?) else { return Ok(None) };
         Ok(Some((self.train_stages(course, &steps, data)?, gate)))

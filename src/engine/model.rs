@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -9,9 +10,10 @@ use super::depth::certainty;
 use super::shortcut;
 use crate::archive::Manifest;
 use crate::data::{Domain, Extras};
-use crate::doc::{Doc, Progress, Route};
-use crate::error::Result;
+use crate::doc::{Doc, Hints, Progress, Route};
+use crate::error::{Origin, Result, suggestion};
 use crate::pipeline::{Component, Datum, Pipeline};
+use crate::quantities::Dimension;
 use crate::text::{Language, Text};
 
 /// The docs that one thread takes at once.
@@ -22,6 +24,7 @@ pub struct Model {
     id: String,
     language: Language,
     domain: Option<Domain>,
+    names: Option<Domain>,
     whole_domain: Map<String, Value>,
     pipeline: Pipeline,
     /// A faster twin of the pipeline, and the certainty at which its answer stands.
@@ -47,6 +50,7 @@ impl Model {
             id: manifest.model_id(),
             language: manifest.language.clone(),
             domain: manifest.domain.clone(),
+            names: manifest.names.clone(),
             whole_domain: manifest.whole_domain.clone(),
             pipeline,
             shallow,
@@ -57,7 +61,7 @@ impl Model {
         };
         // Whatever is set up on first use is set up now, and a broken model never gets to serve.
         for pipeline in model.shallow.iter().map(|(twin, _)| twin).chain([&model.pipeline]) {
-            pipeline.rehearse(0, &mut [model.doc("明白 ok 三点")])?;
+            pipeline.rehearse(0..usize::MAX, &mut [model.doc("明白 ok 三点")])?;
         }
         Ok(model)
     }
@@ -95,6 +99,27 @@ impl Model {
 
     pub fn pipeline(&self) -> &Pipeline {
         &self.pipeline
+    }
+
+    /// Refuses hints that name an intent or an entity type that this model does not know.
+    pub fn check(&self, Hints { allowed_intents, expected_entities, lookups }: &Hints) -> Result<()> {
+        let Some(names) = &self.names else { return Ok(()) };
+        let unknown = |field, what, name: &str, known: &BTreeSet<String>| {
+            Origin::new(field).error(format!(
+                "this model has no {what} `{name}`{}",
+                suggestion(name, known.iter().map(String::as_str))
+            ))
+        };
+        if let Some(name) = allowed_intents.iter().find(|name| !names.has_intent(name)) {
+            return Err(unknown("allowed_intents", "intent", name, &names.intents));
+        }
+        let entities = expected_entities.iter().map(|name| ("expected_entities", name));
+        let mut entities = entities.chain(lookups.keys().map(|name| ("lookups", name)));
+        let is_known =
+            |name: &str| names.entities.contains(name) || Dimension::ALL.iter().any(|(_, own)| *own == name);
+        entities
+            .find(|(_, name)| !is_known(name))
+            .map_or(Ok(()), |(field, name)| Err(unknown(field, "entity type", name, &names.entities)))
     }
 
     /// A doc to parse. As in Rasa, offsets count from the first character that is no space.
@@ -168,6 +193,7 @@ impl Model {
 
     fn advance_together(&self, docs: &mut [Doc], times: &mut [Duration]) -> Result<()> {
         for doc in docs.iter_mut().filter(|doc| doc.progress.route == Route::Undecided) {
+            self.check(&doc.context.hints)?;
             doc.progress = Progress::start(match shortcut::read(doc, self.domain.as_ref()) {
                 Some(()) => Route::Shortcut,
                 None if self.shallow.is_some() => Route::Shallow,

@@ -49,6 +49,7 @@ impl Engine {
             format_version: FORMAT_VERSION,
             mingbai_version,
             language,
+            names: Some(data.names()),
             domain: data.domain,
             whole_domain: data.whole_domain,
             stages,

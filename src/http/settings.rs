@@ -59,6 +59,9 @@ pub struct Limits {
     /// The messages of one batch or bag, and the pairs of one request
     #[arg(long, value_name = "N", default_value_t = 1000, env = "MINGBAI_MAX_BATCH_SIZE")]
     pub max_batch_size: usize,
+    /// The values in the `lookups` of one request
+    #[arg(long, value_name = "N", default_value_t = 10_000, env = "MINGBAI_MAX_LOOKUP_VALUES")]
+    pub max_lookup_values: usize,
     /// The nesting of a JSON body
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(3..128), env = "MINGBAI_MAX_DEPTH")]
     pub max_depth: u8,

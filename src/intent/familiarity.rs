@@ -7,10 +7,11 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::byte_rows::likeness;
 use super::calibration::HeldOut;
 use crate::archive::raw;
 use crate::linear::Point;
-use crate::math::{self, vectorized};
+use crate::math;
 use crate::text::{Key, Language};
 
 /// The share of held-out examples that count as more strange than familiar.
@@ -131,17 +132,5 @@ impl Familiarity {
             .map(|exemplar| exemplar.step * likeness(&exemplar.bytes, &point.dense))
             .fold(0.0, f32::max);
         scores[best].max(-1.0) + in_scope + seen + 2.0 * nearest
-    }
-}
-
-vectorized! {
-    fn likeness(bytes: &[u8], vector: &[f32]) -> f32 {
-        let mut widened = [0.0; 128];
-        let mut total = 0.0;
-        for (bytes, vector) in bytes.chunks(widened.len()).zip(vector.chunks(widened.len())) {
-            widened.iter_mut().zip(bytes).for_each(|(wide, byte)| *wide = byte.cast_signed().into());
-            total += math::dot(&widened[..bytes.len()], vector);
-        }
-        total
     }
 }

@@ -3,8 +3,11 @@
 //! Confidence is the product of two things: which label, from calibrated linear scores; and
 //! whether any, from how familiar the message is. Both are fitted on held-out predictions.
 
+mod byte_rows;
 mod calibration;
 mod familiarity;
+pub mod scope;
+mod vectorizer;
 
 use std::sync::Arc;
 
@@ -13,12 +16,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use self::familiarity::Familiarity;
-use crate::archive::raw;
+pub use self::vectorizer::Vectorizer;
 use crate::data::Example;
 use crate::doc::{Doc, Intent};
 use crate::error::Result;
-use crate::features::ngrams;
-use crate::linear::{LinearModel, Point, Problem};
+use crate::linear::{LinearModel, Problem};
 use crate::math;
 use crate::pipeline::Training;
 use crate::text::Key;
@@ -28,36 +30,6 @@ pub const NO_INTENTS: &str = "no example has an intent";
 const COST: f32 = 2.0;
 /// Added to the label of a message that is a training example; nothing outweighs it.
 const CERTAIN: f32 = 60.0;
-
-/// Turns a doc into a point.
-#[derive(Serialize, Deserialize)]
-struct Vectorizer {
-    /// Whether to add the standard n-grams to whatever featurizers gave.
-    own_ngrams: bool,
-    /// The mean sentence vector. Most of BERT's vector is the same for every sentence.
-    #[serde(with = "raw")]
-    center: Vec<f32>,
-}
-
-impl Vectorizer {
-    fn fit(docs: &[&Doc], own_ngrams: bool) -> Self {
-        let mut center = vec![0.0; docs.first().map_or_default(|doc| doc.features.sentence_vector.len())];
-        docs.iter().for_each(|doc| {
-            math::add_scaled(&mut center, 1.0 / docs.len() as f32, &doc.features.sentence_vector)
-        });
-        Self { own_ngrams, center }
-    }
-
-    fn point(&self, doc: &Doc) -> Point {
-        let (mut keys, mut dense) = (doc.features.sparse.clone(), doc.features.sentence_vector.clone());
-        if self.own_ngrams {
-            ngrams::push_standard(&doc.text, &mut keys);
-        }
-        math::add_scaled(&mut dense, -1.0, &self.center);
-        math::normalize(&mut dense);
-        Point::new(keys, dense)
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 pub struct Classifier {

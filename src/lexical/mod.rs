@@ -1,4 +1,5 @@
-//! Finding words and listed things in text: jieba, regexes and lookup tables.
+//! Finding words and listed things in text: jieba, regexes, lookup tables and pinyin.
 
 pub mod patterns;
 pub mod segmenter;
+pub mod sounds;

@@ -12,9 +12,29 @@ use crate::archive::{Folder, Shared};
 use crate::doc::Token;
 use crate::error::Result;
 use crate::source::Source;
-use crate::text::{Folding, Key, Span, Text};
+use crate::text::{Folding, Key, Span, Text, is_han};
 
 const FILE: &str = "dictionary.bin";
+
+/// jieba's own dictionary, for asking what is an ordinary word. It is compiled in, so it takes no memory.
+pub static COMMON_WORDS: LazyLock<Jieba> = LazyLock::new(Jieba::new);
+
+/// Whether both ends of `span` lie inside other words, as those of 上海 do in 晚上海口.
+pub fn straddles_words(text: &Text, span: Span) -> bool {
+    let (chars, reach) = (text.chars(), 4);
+    let is_inside_han = |edge: usize| {
+        edge > 0 && chars.get(edge - 1..=edge).is_some_and(|pair| pair.iter().copied().all(is_han))
+    };
+    if span.len() < 2 || !is_inside_han(span.start) || !is_inside_han(span.end) {
+        return false;
+    }
+    let around = Span::new(span.start.saturating_sub(reach), chars.len().min(span.end + reach));
+    let words = COMMON_WORDS.tag(text.lower.slice(around), false);
+    let holder = |edge: usize| {
+        words.iter().position(|word| word.start < edge - around.start && edge - around.start < word.end)
+    };
+    holder(span.start).zip(holder(span.end)).is_some_and(|(first, last)| first != last)
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Row", into = "Row")]

@@ -46,9 +46,17 @@ pub trait Component: Send + Sync {
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>>;
 }
 
+pub type Earlier<'a> = &'a dyn Fn(&mut [Doc]) -> Result<()>;
+
 /// A trained, read-only step. A doc's result must not depend on the other docs.
 pub trait Stage: Send + Sync {
     fn process(&self, docs: &mut [Doc]) -> Result<()>;
+
+    /// What the pipeline calls. A stage overrides it to have `earlier`, the stages before it, read
+    /// further docs, such as a message's clauses. Those ask no other server.
+    fn process_with(&self, docs: &mut [Doc], _earlier: Earlier) -> Result<()> {
+        self.process(docs)
+    }
 
     /// Work that waits for another server, if this doc needs any. It is awaited after
     /// [`Self::process`] and before the next stage, on no worker's thread, and its failure costs only

@@ -10,6 +10,10 @@ pub enum Datum {
     /// A fallback, or another change to the classifier's intent.
     Verdict,
     Entities,
+    /// The key of a retrieval intent.
+    Selection,
+    /// The requests of a message, one of which then leads the ranking.
+    Requests,
 }
 
 impl Datum {

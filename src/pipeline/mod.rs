@@ -6,6 +6,7 @@ mod loading;
 pub mod prelude;
 mod training;
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 use futures_util::future::OptionFuture;
 use itertools::Itertools;
 
-pub use component::{Component, Configured, Kind, Stage, Trained};
+pub use component::{Component, Configured, Earlier, Kind, Stage, Trained};
 pub use flow::{Datum, Flow, Material, run_order};
 pub use loading::Loading;
 pub use training::{Corpus, Training};
@@ -49,7 +50,7 @@ impl Pipeline {
                 docs,
                 |doc| doc.progress == due,
                 |docs| {
-                    stage.process(docs)?;
+                    stage.process_with(docs, &|parts| self.rehearse(0..index, parts))?;
                     for doc in docs {
                         sign(doc, name);
                         let is_waiting = stage.call_out(doc).is_some();
@@ -74,11 +75,13 @@ impl Pipeline {
         outcome.inspect_err(|error| tracing::warn!("{name} gave nothing: {error}")).is_ok()
     }
 
-    /// Runs the stages from `first` on, and asks no other server: for training, and for warming up.
-    pub(crate) fn rehearse(&self, first: usize, docs: &mut [Doc]) -> Result<()> {
-        self.stages().skip(first).try_for_each(|(name, stage)| {
-            stage.process(docs).map(|()| docs.iter_mut().for_each(|doc| sign(doc, name)))
-        })
+    /// Runs some stages and asks no other server: for training, warming up, and the parts of a message.
+    pub(crate) fn rehearse(&self, stages: Range<usize>, docs: &mut [Doc]) -> Result<()> {
+        for (index, (name, stage)) in self.stages().enumerate().take(stages.end).skip(stages.start) {
+            stage.process_with(docs, &|parts| self.rehearse(0..index, parts))?;
+            docs.iter_mut().for_each(|doc| sign(doc, name));
+        }
+        Ok(())
     }
 }
 

@@ -90,7 +90,7 @@ impl Training<'_> {
         let is_large = docs.iter().map(|doc| doc.text.len()).sum::<usize>() > MOST_CHARS_IN_MEMORY;
         let shelf = is_large.then(Shelf::new).transpose().at(temp_dir())?;
         docs.par_chunks_mut(32).try_for_each(|docs| {
-            earlier.rehearse(first, docs)?;
+            earlier.rehearse(first..usize::MAX, docs)?;
             bar.inc(docs.len() as u64);
             let Some(shelf) = &shelf else { return Ok(()) };
             let mut vectors = docs.iter_mut().filter_map(|doc| doc.features.char_vectors.as_mut());

@@ -1,16 +1,13 @@
 //! Keeps the grammar out of ordinary words: the 三 of 三亚, the 明天 of 说明天气.
 
 use std::cell::OnceCell;
-use std::sync::LazyLock;
 
-use jieba_rs::{Jieba, Tag};
+use jieba_rs::Tag;
 
 use super::Dimension;
 use super::number::MEASURE_WORDS;
+use crate::lexical::segmenter::COMMON_WORDS;
 use crate::text::{Span, Text, is_han};
-
-/// jieba's own dictionary is compiled in, so this holds no memory of its own.
-static DICTIONARY: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 
 /// Well-formed, and listed as numerals, but hardly ever meant as such.
 const IDIOMS: &str = "一下|一下子|一点|一点点|一点儿|一些|一起|一样|一直|一定|一般|一切|一边|一面|一块儿|一道|一路|一头|一口气|一阵|一番|\
@@ -32,7 +29,7 @@ impl<'a> Words<'a> {
     }
 
     fn at(&self, offset: usize) -> Option<&Tag<'a>> {
-        let words = self.words.get_or_init(|| DICTIONARY.tag(self.text.lower.as_str(), false));
+        let words = self.words.get_or_init(|| COMMON_WORDS.tag(self.text.lower.as_str(), false));
         words.get(words.partition_point(|word| word.end <= offset))
     }
 

@@ -33,7 +33,9 @@ pub fn unknown(entry: &Entry, kinds: &[Kind]) -> Error {
 pub fn unfed(entry: &Entry, flow: &Flow) -> Error {
     let (what, cure) = match flow.needs.first() {
         Some(Datum::Tokens) => ("tokens", "JiebaTokenizer or WhitespaceTokenizer"),
-        Some(Datum::Intent | Datum::Verdict) => ("an intent", "a classifier, such as DIETClassifier"),
+        Some(Datum::Intent | Datum::Verdict | Datum::Requests) => {
+            ("an intent", "a classifier, such as DIETClassifier")
+        }
         Some(Datum::Entities) => ("entities", "an extractor, such as CRFEntityExtractor"),
         Some(Datum::Patterns) => ("pattern matches", "RegexFeaturizer"),
         _ => ("features", "CountVectorsFeaturizer or BertVectorsFeaturizer"),

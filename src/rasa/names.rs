@@ -2,7 +2,7 @@
 
 use crate::text::Language;
 
-pub const ENCODER: &str = "BertVectorsFeaturizer";
+const ENCODER: &str = "BertVectorsFeaturizer";
 /// A name that becomes our tokenizer for the language.
 pub const ANY_TOKENIZER: &str = "LanguageModelTokenizer";
 /// Of several tokenizers in one config, this one stays: the others cannot cut Chinese.
@@ -29,14 +29,14 @@ pub struct Name {
     pub replacement: Option<&'static str>,
     /// Options that the name implies, as JSON.
     pub preset: &'static str,
-    /// Whether the original had a pretrained encoder inside.
-    pub brings_encoder: bool,
+    /// A stage that comes with it, such as the pretrained encoder that the original had inside.
+    pub brings: Option<&'static str>,
     /// Rasa's options for it, with spaces between. Those that the target lacks have no effect.
     pub options: &'static [&'static str],
 }
 
 const fn name(spellings: &'static str, target: Target, options: &'static [&'static str]) -> Name {
-    Name { spellings, target, replacement: None, preset: "{}", brings_encoder: false, options }
+    Name { spellings, target, replacement: None, preset: "{}", brings: None, options }
 }
 
 impl Name {
@@ -48,8 +48,8 @@ impl Name {
         Self { preset, ..self }
     }
 
-    const fn with_encoder(self) -> Self {
-        Self { brings_encoder: true, ..self }
+    const fn bringing(self, component: &'static str) -> Self {
+        Self { brings: Some(component), ..self }
     }
 
     /// The component behind this name, or why there is none.
@@ -130,10 +130,12 @@ pub const NAMES: &[Name] = &[
     name("MitieIntentClassifier intent_classifier_mitie", LINEAR, &["num_threads"])
         .preset(OWN_NGRAMS).replaced_by(LINEAR_CLASSIFIER),
     name("KashgariIntentClassifier", LINEAR, &[KASHGARI])
-        .preset(OWN_NGRAMS).with_encoder().replaced_by("BERT and the linear intent classifier"),
+        .preset(OWN_NGRAMS).bringing(ENCODER).replaced_by("BERT and the linear intent classifier"),
     name("KeywordIntentClassifier intent_classifier_keyword", Component("KeywordIntentClassifier"), &[]),
     name("DIETClassifier", Component("DIETClassifier"), &[NETWORK, OLD_NETWORK]),
     name("ResponseSelector", Component("ResponseSelector"), &[NETWORK, OLD_NETWORK, "use_text_as_label"]),
+    // A bot that handles `nlu_fallback` can be spared the actions that nobody asked for.
+    name("FallbackClassifier", Component("FallbackClassifier"), &[]).bringing("RequestFinder"),
     name("EntityEditIntent entity_edit_intent", Component("EntityEditIntent"), &[]),
     name("RegexMessageHandler", Nothing("shortcuts such as `/greet` are always read"), &[]),
 
@@ -142,7 +144,7 @@ pub const NAMES: &[Name] = &[
         .replaced_by("CRFEntityExtractor"),
     name("BilstmCRFEntityExtractor ner_bilstm_crf", NEURAL, &["num_segs steps_check config_proto"]),
     name("KashgariEntityExtractor", NEURAL, &[KASHGARI])
-        .preset(r#"{"model_type": "bilstm"}"#).with_encoder().replaced_by("BERT and a BiLSTM"),
+        .preset(r#"{"model_type": "bilstm"}"#).bringing(ENCODER).replaced_by("BERT and a BiLSTM"),
     name("JiebaPsegExtractor jieba_pseg_extractor", Component("JiebaPsegExtractor"), &[]),
     name("PyLTPEntityExtractor PyLTP_entity_extractor", Component("JiebaPsegExtractor"), &["model_path"])
         .preset(r#"{"part_of_speech": ["nh"]}"#).replaced_by("jieba's tags"),

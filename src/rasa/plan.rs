@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Map, Value};
 
 use super::advice::{unfed, unknown};
-use super::names::{ANY_TOKENIZER, ENCODER, Name, PREFERRED};
+use super::names::{ANY_TOKENIZER, Name, PREFERRED};
 use crate::config::{Config, Entry, Setting};
 use crate::error::{Note, Result, suggestion};
 use crate::pipeline::{Component, Datum, Kind, Material, run_order};
@@ -83,18 +83,18 @@ impl Planner<'_> {
     ) -> Result<Vec<PlannedStage>> {
         let mut steps = Vec::new();
         for entry in config.pipeline(language)? {
-            if Name::find(entry.short_name()).is_some_and(|name| name.brings_encoder) {
-                let encoder =
-                    Entry { name: ENCODER.to_owned(), options: Vec::new(), origin: entry.origin.clone() };
-                steps.extend(self.stage(encoder, language, report)?);
+            if let Some(brought) = Name::find(entry.short_name()).and_then(|name| name.brings) {
+                let brought =
+                    Entry { name: brought.to_owned(), options: Vec::new(), origin: entry.origin.clone() };
+                steps.extend(self.stage(brought, language, report)?);
             }
             steps.extend(self.stage(entry, language, report)?);
         }
-        for datum in [Datum::Tokens, Datum::SentenceVector] {
+        for datum in [Datum::Tokens, Datum::SentenceVector, Datum::Requests] {
             keep_one_giver(&mut steps, datum, report);
         }
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
-        if let Some((step, flow)) = steps.iter().zip(&flows).find(|(_, flow)| !flow.is_fed_by(&flows)) {
+        if let Some((step, flow)) = steps.iter().zip(&flows).rfind(|(_, flow)| !flow.is_fed_by(&flows)) {
             return Err(unfed(&step.entry, flow));
         }
         let order = run_order(&flows);

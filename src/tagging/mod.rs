@@ -1,6 +1,6 @@
 //! What every entity tagger shares: from annotations to tags, and from scores back to entities.
 
-mod augment;
+pub mod augment;
 pub mod joint;
 pub mod neural;
 mod qualifier;
@@ -17,6 +17,7 @@ use crate::data::{Annotation, Example};
 use crate::doc::{Doc, Entity};
 use crate::features::units::{self, Spelling, Unit};
 use crate::lexical::patterns::Lookups;
+use crate::lexical::segmenter::straddles_words;
 use crate::nn::Chain;
 use crate::text::{self, Chunk, Key, Span, TagScheme, TagSet, keep_longest, splits_word};
 
@@ -37,6 +38,9 @@ pub struct Annotator {
     values: Lookups,
     /// For each label, how often a pattern of its name marked a true entity.
     pattern_precision: Vec<f32>,
+    /// Whether a known value is passed over where it straddles two ordinary words.
+    #[serde(default)]
+    respects_words: bool,
     roles: Option<Qualifier>,
     groups: Option<Qualifier>,
 }
@@ -102,7 +106,7 @@ impl Annotator {
         let lists = counts.into_iter().flat_map(|((value, label), count)| {
             (0..count.min(2) as u32).map(move |more| (value, 2 * label + more))
         });
-        let qualifier = |pick| Qualifier::fit(examples, docs, knows_intent, pick);
+        let qualifier = |follows_cues, pick| Qualifier::fit(examples, docs, knows_intent, follows_cues, pick);
         Self {
             tags: TagSet { scheme, labels: labels.len() },
             labels: labels.into_iter().map(|types| types.into_iter().map(Arc::from).collect()).collect(),
@@ -110,8 +114,9 @@ impl Annotator {
             cuts,
             values: Lookups::new(lists),
             pattern_precision: record.into_iter().map(|(right, all)| right / all).collect(),
-            roles: qualifier(|annotation| annotation.role.as_deref()),
-            groups: qualifier(|annotation| annotation.group.as_deref()),
+            respects_words: true,
+            roles: qualifier(true, |annotation| annotation.role.as_deref()),
+            groups: qualifier(false, |annotation| annotation.group.as_deref()),
         }
     }
 
@@ -157,6 +162,7 @@ impl Annotator {
         let mut units = Unit::describe(doc, spans, self.spelling);
         let mut known = self.values.find(doc.text.lower.as_str(), |at| !splits_word(doc.text.chars(), at));
         known.retain(|&(span, list)| list % 2 == u32::from(is_own(span, list as usize / 2)));
+        known.retain(|&(span, _)| !(self.respects_words && straddles_words(&doc.text, span)));
         for (span, list) in keep_longest(known, |&(span, _)| span) {
             units::mark(&mut units, span, Key::of("annotated").with((list / 2).into()));
         }

@@ -18,6 +18,8 @@ use crate::text::{Key, Span};
 const COST: f32 = 10.0;
 /// Turns scores into logits; about what calibration finds for intents.
 const SHARPNESS: f32 = 4.0;
+/// Examples nearly always name the departure first, so a cue word must outweigh the order.
+const CUE_WEIGHT: f32 = 3.0;
 /// How many earlier entities are looked at.
 const MEMORY: usize = 8;
 
@@ -33,6 +35,9 @@ pub struct Qualifier {
     /// The classes that each entity type was seen with.
     choices: BTreeMap<String, BTreeSet<usize>>,
     model: LinearModel,
+    /// The classes that a type has always had after a word: `to` after 去.
+    #[serde(default)]
+    cues: BTreeMap<Key, usize>,
 }
 
 impl Qualifier {
@@ -41,6 +46,7 @@ impl Qualifier {
         examples: &[Example],
         docs: &[Doc],
         knows_intent: bool,
+        follows_cues: bool,
         pick: fn(&Annotation) -> Option<&str>,
     ) -> Option<Self> {
         let annotations = || examples.iter().flat_map(|example| &example.entities);
@@ -52,6 +58,7 @@ impl Qualifier {
         let classes = annotations().map(pick).chain([None]).sorted().dedup().collect_vec();
         let (mut points, mut gold, mut choices) =
             (Vec::new(), Vec::new(), BTreeMap::<String, BTreeSet<usize>>::new());
+        let mut cued = Vec::new();
         for (example, doc) in examples.iter().zip(docs) {
             let mentions = example
                 .entities
@@ -69,12 +76,20 @@ impl Qualifier {
             {
                 points.push(context.point(&truth[..at]));
                 gold.push(truth[at]);
+                cued.extend(context.cue(at).filter(|_| follows_cues).map(|cue| (cue, truth[at])));
                 choices.entry(mention.kind.to_owned()).or_default().insert(truth[at]);
             }
         }
         let model =
             Problem::new(&points, COST).solve(classes.len(), |class, point| Some(gold[point] == class));
+        cued.sort();
+        let cues = cued
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(|same| same.len() > 1 && same.iter().all_equal() && same[0].1 != 0)
+            .map(|same| same[0])
+            .collect();
         Some(Self {
+            cues,
             classes: classes.into_iter().map(|class| class.map(Arc::from)).collect(),
             choices,
             model,
@@ -86,7 +101,10 @@ impl Qualifier {
         let (context, mut chosen) = (Context::new(doc, intent, mentions), Vec::new());
         let predict = |mention: &Mention| {
             let (class, confidence) = self.choices.get(mention.kind).map_or((0, 1.0), |choices| {
-                let scores = self.model.scores(&context.point(&chosen));
+                let mut scores = self.model.scores(&context.point(&chosen));
+                if let Some(&class) = context.cue(chosen.len()).and_then(|cue| self.cues.get(&cue)) {
+                    scores[class] += CUE_WEIGHT;
+                }
                 let mut odds = choices.iter().map(|&class| SHARPNESS * scores[class]).collect_vec();
                 math::softmax(&mut odds);
                 choices.iter().copied().zip(odds).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 1.0))
@@ -122,6 +140,11 @@ impl<'a> Context<'a> {
         outline.extend(units.map(form));
         let counts = mentions.iter().map(|mention| mention.kind).counts();
         Self { mentions, intent: Key::of(intent.unwrap_or_default()), outline, places, counts }
+    }
+
+    /// The mention's type with the unit before it, if there is one.
+    fn cue(&self, mention: usize) -> Option<Key> {
+        Some(Key::of(self.mentions[mention].kind).and(self.outline[self.places[mention].checked_sub(1)?]))
     }
 
     /// The mention that follows those with the `earlier` classes.

@@ -4,13 +4,15 @@ mod emulation;
 mod facts;
 mod selector;
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::Value;
 
 pub use self::emulation::Emulation;
 use self::facts::{WireEvent, WireRelation};
 use self::selector::Selectors;
-use crate::doc::{Doc, Entity, Intent, Verdict};
+use crate::doc::{Doc, Entity, Intent, Request, Verdict};
 use crate::text::Text;
 
 /// The body of an answer from `POST /model/parse`.
@@ -19,6 +21,8 @@ use crate::text::Text;
 pub struct Reply<'a> {
     text: &'a str,
     intent: WireIntent<'a>,
+    /// Each request that the text makes or turns down, in its order.
+    intents: Vec<WireRequest>,
     entities: Vec<WireEntity<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "server", schema(value_type = Option<Vec<Vec<usize>>>))]
@@ -72,6 +76,22 @@ pub struct WireEntity<'a> {
     processors: &'a [&'a str],
     #[serde(skip)]
     covered: &'a str,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
+struct WireRequest {
+    name: Arc<str>,
+    confidence: f32,
+    start: usize,
+    end: usize,
+    negated: bool,
+}
+
+impl From<Request> for WireRequest {
+    fn from(Request { intent, span, negated }: Request) -> Self {
+        Self { name: intent.name, confidence: intent.confidence, start: span.start, end: span.end, negated }
+    }
 }
 
 impl<'a> From<&'a Intent> for WireIntent<'a> {
@@ -148,6 +168,7 @@ impl<'a> From<&'a Doc> for Reply<'a> {
                 full_retrieval_intent_name,
                 ..doc.intent().map(WireIntent::from).unwrap_or_default()
             },
+            intents: doc.requests().into_iter().map(WireRequest::from).collect(),
             entities: WireEntity::merged(doc),
             text_tokens: (!doc.is_shortcut())
                 .then(|| doc.tokens.iter().map(|token| [token.span.start, token.span.end]).collect()),

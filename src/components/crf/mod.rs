@@ -9,7 +9,7 @@ use crate::linear::SparseWeights;
 use crate::nn::Chain;
 use crate::pipeline::prelude::*;
 use crate::tagging::neural::Intents;
-use crate::tagging::{Annotator, NO_ENTITIES};
+use crate::tagging::{Annotator, NO_ENTITIES, augment};
 use crate::text::{Key, TagScheme};
 
 #[derive(Serialize, Deserialize)]
@@ -28,6 +28,7 @@ impl Default for CrfEntityExtractor {
     }
 }
 
+const MOST_VARIANTS: usize = 500;
 const FILE: &str = "crf.bin";
 
 #[derive(Serialize, Deserialize)]
@@ -67,11 +68,24 @@ impl Component for CrfEntityExtractor {
         let (examples, docs) = (&training.data.examples, training.docs()?);
         let knows_intent = Intents::of(&docs) == Intents::Given;
         let annotator = Annotator::fit(examples, &docs, TagScheme::Iob, Spelling::default(), knows_intent);
-        let sequences = examples.iter().zip(docs.iter()).map(|(example, doc)| {
-            (
-                annotator.tagged(doc, &example.entities),
-                example.base_intent().filter(|_| knows_intent).map(Key::of),
-            )
+        // Every annotated value is a feature of its own. Values that are only listed teach it to trust the lists.
+        let listed = training.data.listed_values(str::to_owned);
+        let mut variants = if listed.is_empty() {
+            Vec::new()
+        } else {
+            augment::variants(training.data, training.language.folding(), 1)
+        };
+        variants.retain(|variant| variant.entities.iter().any(|entity| listed.contains_key(&*entity.entity)));
+        variants.truncate(MOST_VARIANTS);
+        let variant_docs = training.analyse(variants.iter().map(|variant| &*variant.text))?;
+        let originals =
+            examples.iter().zip(docs.iter()).map(|(example, doc)| (example, doc, &example.entities));
+        let varied = variants
+            .iter()
+            .zip(&variant_docs)
+            .map(|(variant, doc)| (&examples[variant.of], doc, &variant.entities));
+        let sequences = originals.chain(varied).map(|(example, doc, entities)| {
+            (annotator.tagged(doc, entities), example.base_intent().filter(|_| knows_intent).map(Key::of))
         });
         let _busy = crate::progress::spinner(training.name());
         let weights = suite::weights(&suite::train(self, sequences)?, annotator.tags.count())?;

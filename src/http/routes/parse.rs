@@ -1,5 +1,7 @@
 //! The routes that parse.
 
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::http::{HeaderValue, header};
 use axum::response::IntoResponse;
@@ -13,7 +15,7 @@ use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::doc::{Context, Doc, Judgement};
+use crate::doc::{Context, Doc, Hints, Judgement};
 use crate::http::call::Call;
 use crate::http::error::{ApiError, ApiResult};
 use crate::serving::{Parsed, Served};
@@ -50,6 +52,12 @@ struct RequestContext {
     timezone: Option<String>,
     /// The pairs whose relations to judge, in place of the entities found.
     pairs: Option<Vec<Pair>>,
+    /// The intents that would answer what the bot has just asked.
+    allowed_intents: Option<Vec<String>>,
+    /// The entity types that the bot has just asked for.
+    expected_entities: Option<Vec<String>>,
+    /// Further values of each entity type, for this request alone.
+    lookups: Option<BTreeMap<String, Vec<String>>>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -114,7 +122,7 @@ impl ToSchema for Answer {
 }
 
 impl RequestContext {
-    fn for_texts(&self, call: &Call, texts: usize) -> ApiResult<Context> {
+    fn for_texts(self, call: &Call, served: &Served, texts: usize) -> ApiResult<Context> {
         let reference_time = match &self.reference_time {
             Value::Null => Some(None),
             Value::Number(milliseconds) => {
@@ -132,7 +140,19 @@ impl RequestContext {
         };
         let bad_zone = |_| ApiError::bad_request("`timezone` must be an IANA name, such as Asia/Shanghai.");
         call.check_count("The number of pairs", self.pairs.as_ref().map_or_default(Vec::len) * texts)?;
+        let hints = Hints {
+            allowed_intents: self.allowed_intents.unwrap_or_default(),
+            expected_entities: self.expected_entities.unwrap_or_default(),
+            lookups: self.lookups.unwrap_or_default(),
+        };
+        let (values, limit) =
+            (hints.lookups.values().map(Vec::len).sum::<usize>(), call.app.settings.limits.max_lookup_values);
+        (values <= limit).ok_or_else(|| {
+            ApiError::too_large("The number of values in `lookups`", limit, "--max-lookup-values")
+        })?;
+        served.model.check(&hints)?;
         Ok(Context {
+            hints: hints.into(),
             reference_time: reference_time.ok_or_else(bad_time)?,
             timezone: self.timezone.as_deref().map(TimeZone::get).transpose().map_err(bad_zone)?,
             pairs: self
@@ -198,7 +218,7 @@ pub async fn parse(call: Call) -> ApiResult {
     let request: ParseRequest = if call.body.is_empty() { Err(no_text()) } else { call.json() }?;
     // Of a list, Rasa parses the first item.
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
-    let doc = call.doc(&served, text, &request.context.for_texts(&call, 1)?)?;
+    let doc = call.doc(&served, text, &request.context.for_texts(&call, &served, 1)?)?;
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, doc).await?;
     let mut response = Json(call.render(&docs.remove(0)?, emulation)).into_response();
     if call.query("timing").is_some() {
@@ -229,7 +249,7 @@ pub async fn batch(call: Call) -> ApiResult {
         ApiError::bad_request(r#"The body needs a list of `texts`, such as {"texts": ["你好", "再见"]}."#)
     })?;
     call.check_count("The number of texts", texts.len())?;
-    let context = request.context.for_texts(&call, texts.len())?;
+    let context = request.context.for_texts(&call, &served, texts.len())?;
     // None stands for an answer that a worker has yet to give.
     let (mut answers, mut docs) = (Vec::new(), Vec::new());
     for text in texts {

@@ -26,6 +26,7 @@ const modelNames = () => {
 };
 const currentModel = () => state.catalog?.models.find((model) => model.name === state.modelName);
 const hasStage = (stage) => currentModel()?.stages.includes(stage) ?? false;
+const takesContext = () => hasStage("RequestFinder");
 const takesPairs = () => hasStage("BiGRURelationExtractor");
 
 // Requests
@@ -66,6 +67,24 @@ function stagesOf(response) {
   return [...entries].map(([, name, duration]) => ({ name, duration: Number(duration) }));
 }
 
+const items = (typed, separator = /[,，、]/) => typed.split(separator).map((item) => item.trim()).filter(Boolean);
+
+/** What a bot would send of its conversation. An empty field is left out. */
+function context() {
+  if (!takesContext()) return {};
+  const lookup = (typed) => {
+    const [entity, ...values] = typed.split(/[:：]/);
+    return [entity.trim(), items(values.join(":"))];
+  };
+  const lookups = items(byId("lookups").value, /[;；]/).map(lookup);
+  const [allowed, expected] = ["allowed", "expected"].map((id) => items(byId(id).value));
+  return {
+    ...(allowed.length && { allowed_intents: allowed }),
+    ...(expected.length && { expected_entities: expected }),
+    ...(lookups.length && { lookups: Object.fromEntries(lookups) }),
+  };
+}
+
 let parsing = new AbortController();
 
 async function parse() {
@@ -75,7 +94,8 @@ async function parse() {
   const [text, head, tail] = [byId("message").value, byId("head").value.trim(), byId("tail").value.trim()];
   if (!text.trim()) return showOutcome({});
 
-  const body = JSON.stringify({ text, pairs: takesPairs() && head && tail ? [{ head, tail }] : undefined });
+  const pairs = takesPairs() && head && tail ? [{ head, tail }] : undefined;
+  const body = JSON.stringify({ text, pairs, ...context() });
   try {
     const response = await request(modelUrl("model/parse", { timing: 1 }), { method: "POST", body, signal });
     const parsed = { reply: await response.json(), stages: stagesOf(response), curl: curlLine(body) };
@@ -137,6 +157,7 @@ function showCatalog() {
   byId("model").value = state.modelName;
   byId("picker").hidden = names.length === 0;
   byId("pair").hidden = !takesPairs();
+  byId("context").hidden = !takesContext();
   byId("examples").replaceChildren(...examples().map(exampleButton));
   byId("training").hidden = !watch?.training;
   byId("watch-error").hidden = !watch?.error;
@@ -187,7 +208,7 @@ function parseAfterPause(event) {
   if (!event.isComposing) typingPause = setTimeout(parse, TYPING_PAUSE_MS);
 }
 
-for (const field of ["message", "head", "tail"].map(byId)) {
+for (const field of ["message", "head", "tail", "allowed", "expected", "lookups"].map(byId)) {
   field.addEventListener("input", parseAfterPause);
   field.addEventListener("compositionend", parseAfterPause);
 }

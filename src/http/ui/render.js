@@ -116,6 +116,16 @@ function intent({ intent: { name }, intent_ranking: ranking }) {
   return card("intent", fallback, element("div.bars", bars));
 }
 
+/** One request that is the whole message says no more than the intent does. */
+function requests({ intents = [] }, slice) {
+  const isPlain = intents.length === 1 && !intents[0].negated && slice(intents[0]) === slice({ start: 0 }).trim();
+  const rows = intents.map(({ name, confidence, negated, ...span }) => {
+    const said = negated ? [element("s", slice(span)), element("small", words.refused)] : slice(span);
+    return element("div.row.ruled", tag(name), element("div", said), confidenceOf(confidence));
+  });
+  return rows.length > 0 && !isPlain && card("requests", rows);
+}
+
 /** Selectors answer every message, but an answer counts only if its retrieval intent won. */
 function response({ intent: { full_retrieval_intent_name: key }, response_selector: selectors = {} }) {
   const answers = Object.values(selectors).map((selector) => selector.response);
@@ -185,7 +195,7 @@ export function findings({ reply, stages }) {
   const slice = ({ start, end }) => characters.slice(start, end).join("");
   return [
     sentence(reply, slice),
-    element("div.column", response(reply), relations(reply), events(reply), entities(reply, slice)),
+    element("div.column", requests(reply, slice), response(reply), relations(reply), events(reply), entities(reply, slice)),
     element("div.column", intent(reply), tokens(reply, slice), timing(stages)),
   ];
 }

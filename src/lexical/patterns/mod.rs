@@ -9,6 +9,7 @@ use fancy_regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
 pub use self::lookups::Lookups;
+use super::segmenter::straddles_words;
 use crate::config::options::Count;
 use crate::data::{NamedRegex, TrainingData};
 use crate::doc::{PatternKind, PatternMatch};
@@ -72,6 +73,9 @@ pub struct StoredPatterns {
     /// Whether the regexes are for the text as it was typed. Otherwise they are for its folded view.
     #[serde(default)]
     match_original: bool,
+    /// Whether an entry is passed over where it straddles two ordinary words.
+    #[serde(default)]
+    respect_words: bool,
     regexes: Vec<(Arc<str>, String)>,
     tables: Vec<Arc<str>>,
     lookups: Lookups,
@@ -101,6 +105,7 @@ impl StoredPatterns {
             .flat_map(|(entries, table)| entries.iter().map(move |entry| (entry.as_str(), table)));
         Ok((!regexes.is_empty() || !tables.is_empty()).then(|| Self {
             match_original: true,
+            respect_words: options.use_word_boundaries,
             regexes,
             tables,
             lookups: Lookups::new(entries),
@@ -113,6 +118,7 @@ impl StoredPatterns {
         let regexes = self.regexes.into_iter().map(compile).collect::<Result<_>>()?;
         Ok(Patterns {
             match_original: self.match_original,
+            respect_words: self.respect_words,
             regexes,
             tables: self.tables,
             lookups: self.lookups,
@@ -122,6 +128,7 @@ impl StoredPatterns {
 }
 
 pub struct Patterns {
+    respect_words: bool,
     match_original: bool,
     regexes: Vec<(Arc<str>, Regex)>,
     tables: Vec<Arc<str>>,
@@ -152,6 +159,7 @@ impl Patterns {
         let view = if self.options.case_sensitive { &text.folded } else { &text.lower };
         let is_edge = |at| !(self.options.use_word_boundaries && splits_word(text.chars(), at));
         let mut listed = self.lookups.find(view.as_str(), is_edge);
+        listed.retain(|&(span, _)| !(self.respect_words && straddles_words(text, span)));
         listed.sort_by_key(|&(_, table)| table);
         for found in listed.chunk_by(|a, b| a.1 == b.1) {
             matches.extend(keep_longest(found.to_vec(), |&(span, _)| span).into_iter().map(

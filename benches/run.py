@@ -12,6 +12,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 import accuracy
+import conversations
+import phrases
 import scale
 import stages
 from harness import Bench
@@ -24,6 +26,8 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "relations": accuracy.relations,
     "events": accuracy.events,
     "quantities": accuracy.quantities,
+    "phrases": phrases.score,
+    "conversations": conversations.score,
     "rasa": serving.against_rasa,
     "server": serving.under_stress,
     "stages": stages.costs,

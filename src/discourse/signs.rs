@@ -13,6 +13,11 @@ pub fn asks(clause: &str) -> bool {
     .is_match(clause)
 }
 
+/// Whether it has a pronoun or a particle, as no name or value does.
+pub fn is_sentence(words: &str) -> bool {
+    pattern!(r"[我你咱了吗呢]|\b(?:i|me|my|you|your|it|is)\b").is_match(words)
+}
+
 /// Whether it tells of what happened, or of what was said or thought.
 pub fn narrates(clause: &str) -> bool {
     pattern!(

@@ -11,7 +11,7 @@ mod progress;
 mod relation;
 mod shelf;
 
-pub use context::{Context, Hints};
+pub use context::{Context, Hints, Prefer};
 pub use entity::{Entity, Labelled};
 pub use event::{Event, Mark};
 pub use features::{CharVectors, Features, PatternKind, PatternMatch};

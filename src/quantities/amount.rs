@@ -24,6 +24,13 @@ impl Amount {
     }
 }
 
+/// The 两 of 两三百, or the 三 of 三五十.
+fn neighbouring_digit(cursor: &mut Cursor) -> Option<f64> {
+    let digit = |c: char| number::digit(c).filter(|_| !c.is_ascii());
+    let (low, high) = (cursor.char(digit)?, digit(cursor.peek()?)?);
+    (low > 0 && (high == low + 1 || (low, high) == (3, 5))).then_some(low.into())
+}
+
 pub fn read(cursor: &mut Cursor, amount: fn(&mut Cursor) -> Option<Amount>) -> Option<Reading> {
     let upper = |cursor: &mut Cursor| cursor.word(RANGE_WORDS).and_then(|()| cursor.attempt(amount));
     let (from, to) = match cursor.attempt(amount) {
@@ -32,13 +39,18 @@ pub fn read(cursor: &mut Cursor, amount: fn(&mut Cursor) -> Option<Amount>) -> O
                 .attempt(|cursor| upper(cursor).filter(|to| to.unit == from.unit && to.value > from.value));
             (from, to)
         }
-        // The unit is often said once: 100到200块.
+        // The unit is often said once: 100到200块, 两三百块.
         None => {
-            let (low, to) = (number::sign(cursor) * number::count(cursor)?, upper(cursor)?);
-            let scale = [1e4, 1e3, 100.0]
-                .into_iter()
-                .find(|scale| low < 10.0 && low > 0.0 && to.said % scale == 0.0 && low * scale < to.said);
-            let low = low * scale.unwrap_or(1.0);
+            let neighbours = cursor.attempt(neighbouring_digit);
+            let low = neighbours.or_else(|| Some(number::sign(cursor) * number::count(cursor)?))?;
+            neighbours.map(drop).or_else(|| cursor.word(RANGE_WORDS))?;
+            let (mut number, start) = (*cursor, *cursor);
+            let to = cursor.attempt(amount)?;
+            number::count(&mut number);
+            let low = match neighbours {
+                Some(_) => to.said * low / f64::from(number::digit(start.peek()?)?),
+                None => number::range_start(low, to.said, number.since(start)),
+            };
             (low < to.said).then_some(())?;
             (Amount::new(if to.said == 0.0 { low } else { low * to.value / to.said }, to.unit), Some(to))
         }

@@ -1,5 +1,9 @@
 use crate::text::{Span, Text};
 
+/// The characters on either side of a phrase that can bear on it.
+const NEAR: usize = 24;
+const CLAUSE_ENDS: [char; 6] = [',', '。', '!', '?', ';', '\n'];
+
 /// A place in a message. Words are given as alternatives, `"号|日"`, of which the longest that fits
 /// is taken. Spaces before a word are passed over, and a call that fails moves nothing.
 #[derive(Clone, Copy)]
@@ -28,6 +32,21 @@ impl<'a> Cursor<'a> {
     /// Whether `c` is among the last few characters.
     pub fn has_passed(&self, c: char) -> bool {
         self.text.lower.as_str()[..self.byte].chars().rev().take(6).any(|earlier| earlier == c)
+    }
+
+    pub fn soon_after(&self) -> &'a str {
+        let rest = self.rest();
+        &rest[..rest.char_indices().nth(NEAR).map_or(rest.len(), |(at, _)| at)]
+    }
+
+    pub fn clause_after(&self) -> &'a str {
+        self.soon_after().split(CLAUSE_ENDS).next().unwrap_or_default()
+    }
+
+    pub fn clause_before(&self) -> &'a str {
+        let passed = &self.text.lower.as_str()[..self.byte];
+        let near = &passed[passed.char_indices().nth_back(NEAR).map_or(0, |(at, _)| at)..];
+        near.rsplit(CLAUSE_ENDS).next().unwrap_or_default()
     }
 
     pub fn span_from(&self, byte: usize) -> Span {

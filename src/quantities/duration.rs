@@ -26,11 +26,12 @@ const SHORT_UNITS: [(&str, (Grain, f64)); 2] = [("分", (Grain::Minute, 1.0)), (
 pub struct Duration {
     pub count: f64,
     pub grain: Grain,
+    pub counts_working_days: bool,
 }
 
 impl Duration {
     fn refined(self) -> Option<Self> {
-        self.grain.finer().map(|(grain, factor)| Self { count: self.count * factor, grain })
+        self.grain.finer().map(|(grain, factor)| Self { count: self.count * factor, grain, ..self })
     }
 
     /// In the largest grain that makes it whole: an hour and a half is 90 minutes.
@@ -68,12 +69,13 @@ fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
     let counted = |cursor: &mut Cursor| cursor.pick(&COUNTED_UNITS).filter(|_| is_counted);
     let (grain, size) =
         cursor.pick(&UNITS).or_else(|| cursor.attempt(counted)).or_else(|| cursor.attempt(short))?;
+    let counts_working_days = cursor.clause_before().ends_with("工作日");
     cursor.not("级|岁|代")?;
     (grain != Grain::Week || !cursor.sees("年")).then_some(())?;
     count += cursor
         .attempt(|cursor| cursor.word("半|半钟").and(cursor.not("夜|个|天|小时|价")).map(|()| 0.5))
         .unwrap_or(0.0);
-    Some(Duration { count: count * size, grain })
+    Some(Duration { count: count * size, grain, counts_working_days })
 }
 
 /// Parts from large to small: 一小时二十分, 一年零三个月.
@@ -89,7 +91,9 @@ pub fn duration(cursor: &mut Cursor) -> Option<Duration> {
 }
 
 pub fn read(cursor: &mut Cursor) -> Option<Value> {
-    let Duration { count, grain } = duration(cursor)?;
+    // 2027年 is a date, whether or not dates are asked for.
+    let Duration { count, grain, .. } = duration(cursor)
+        .filter(|length| length.grain != Grain::Year || !(1900.0..2100.0).contains(&length.count))?;
     let (value, seconds) = (number::to_json(count), number::to_json(count * grain.seconds()));
     Some(
         json!({ "value": value, grain.name(): value, "type": "value", "unit": grain.name(), "normalized": { "value": seconds, "unit": "second" } }),

@@ -24,6 +24,7 @@ use serde_json::Value;
 
 use self::cursor::Cursor;
 use self::words::Words;
+use crate::doc::Prefer;
 use crate::text::{Span, Text, is_han, splits_word};
 
 /// Of two readings of the same characters, the one listed first wins.
@@ -64,9 +65,9 @@ impl Dimension {
         Self::ALL[self as usize].1
     }
 
-    fn read(self, cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Reading> {
+    fn read(self, cursor: &mut Cursor, view: &Viewpoint, earlier: time::Earlier) -> Option<Reading> {
         match self {
-            Self::Time => time::read(cursor, now),
+            Self::Time => time::read(cursor, view, earlier),
             Self::Number => number::read(cursor),
             Self::Email => email::read(cursor).map(Reading::Value),
             Self::Url => url::read(cursor).map(Reading::Value),
@@ -85,8 +86,17 @@ impl Dimension {
 enum Reading {
     /// Duckling's `value` object.
     Value(Value),
+    /// The same for a time, on which a later one may lean.
+    Time(Value, time::Period),
     /// Well formed, but it means nothing, like the 30th of February. No part of it is an entity.
     Impossible,
+}
+
+/// Where times are seen from.
+pub struct Viewpoint {
+    pub now: ZonedDateTime,
+    /// Which way to look, if the sentence does not say.
+    pub prefer: Prefer,
 }
 
 pub struct Found {
@@ -98,12 +108,12 @@ pub struct Found {
 /// Every character that can begin something, other than a numeral or ASCII. It spares the grammar
 /// most positions.
 const OPENERS: &str = "¥€£₩人美港欧英日韩台新澳加泰摄华参第首半负零俩仨今明昨前后大听琴寻噚㖊上下这本次来去旧出周星礼月年早朝晚夜凌清黎中正午傍黄深晏\
-    现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头";
+    现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头工逢天惊谷芒夏处秋寒霜雨白龙";
 
 /// The `dimensions`, which must be sorted, in `text`. From left to right the longest reading wins.
-pub fn find(text: &Text, dimensions: &[Dimension], now: &ZonedDateTime) -> Vec<Found> {
+pub fn find(text: &Text, dimensions: &[Dimension], view: &Viewpoint) -> Vec<Found> {
     let (chars, words) = (text.chars(), Words::new(text));
-    let (mut found, mut done) = (Vec::new(), 0);
+    let (mut found, mut done, mut earlier) = (Vec::new(), 0, None);
     for (start, (byte, first)) in text.lower.as_str().char_indices().enumerate() {
         let can_open = number::is_numeral(first)
             || first.is_ascii_graphic()
@@ -116,16 +126,26 @@ pub fn find(text: &Text, dimensions: &[Dimension], now: &ZonedDateTime) -> Vec<F
         }
         let readings = dimensions.iter().rev().filter_map(|&dimension| {
             let mut cursor = Cursor::new(text, byte);
-            let reading = dimension.read(&mut cursor, now)?;
+            let reading = dimension.read(&mut cursor, view, earlier)?;
             let span = cursor.span_from(byte);
             (matches!(reading, Reading::Impossible) || words.allow(dimension, span))
-                .then_some((dimension, span, reading))
+                .then_some((dimension, span, reading, cursor))
         });
-        if let Some((dimension, span, reading)) = readings.max_by_key(|(_, span, _)| span.end) {
-            done = span.end;
-            if let Reading::Value(resolution) = reading {
-                found.push(Found { dimension, span, resolution });
+        let Some((dimension, span, reading, end)) = readings.max_by_key(|(_, span, ..)| span.end) else {
+            continue;
+        };
+        done = span.end;
+        let resolution = match reading {
+            Reading::Value(resolution) => resolution,
+            Reading::Time(resolution, period) => {
+                earlier = Some((period, end));
+                resolution
             }
+            Reading::Impossible => continue,
+        };
+        // 几十块 and 十几万 name no one amount.
+        if !(start > 0 && chars[start - 1] == '几' && number::is_numeral(first)) {
+            found.push(Found { dimension, span, resolution });
         }
     }
     found

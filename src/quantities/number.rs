@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 
 use super::Reading;
+use super::amount::RANGE_WORDS;
 use super::cursor::Cursor;
+use crate::discourse::pattern;
 
 /// Words that count things. After one, a numeral is surely a number.
 pub const MEASURE_WORDS: &str = "个|位|名|人|张|只|条|件|本|份|杯|瓶|碗|盘|盒|包|袋|箱|罐|桶|壶|套|双|对|副|台|部|辆|架|艘|间|栋|座|家|\
@@ -12,7 +14,10 @@ pub const MEASURE_WORDS: &str = "个|位|名|人|张|只|条|件|本|份|杯|瓶
 const FINANCIAL: &str = "壹贰叁叄肆伍陆柒捌玖拾佰仟";
 /// Past this, a float no longer holds every whole number.
 const MOST_DIGITS: usize = 15;
-const UNITS: [(&str, f64); 5] = [("十拾", 10.0), ("百佰", 100.0), ("千仟", 1e3), ("万", 1e4), ("亿", 1e8)];
+const UNITS: [(&str, f64); 6] =
+    [("十拾", 10.0), ("百佰", 100.0), ("千仟", 1e3), ("万", 1e4), ("亿", 1e8), ("兆", 1e12)];
+/// Tens in one character.
+const TENS: [(&str, f64); 3] = [("廿", 20.0), ("卅", 30.0), ("卌", 40.0)];
 /// How many of the units lie below 万.
 const SMALL_UNITS: usize = 3;
 
@@ -33,7 +38,8 @@ pub fn digit(c: char) -> Option<u32> {
 }
 
 pub fn is_numeral(c: char) -> bool {
-    digit(c).is_some() || matches!(c, '十' | '拾' | '百' | '佰' | '千' | '仟' | '万' | '亿' | '廿' | '卅')
+    digit(c).is_some()
+        || matches!(c, '十' | '拾' | '百' | '佰' | '千' | '仟' | '万' | '亿' | '廿' | '卅' | '卌')
 }
 
 /// Digits that are read out one by one, as ASCII.
@@ -60,6 +66,11 @@ fn arabic(cursor: &mut Cursor, decimals: bool) -> Option<f64> {
     while decimals && group(',', |length| length == 3, cursor).is_some() {}
     if decimals {
         group('.', |length| length > 0, cursor);
+        if cursor.peek() == Some('e')
+            && let Some(exponent) = pattern!(r"^e[+-]?\d{1,2}(?-u:\b)").find(cursor.rest())
+        {
+            literal += cursor.take(exponent.len());
+        }
     }
     literal.parse().ok().filter(|_| literal.find('.').unwrap_or(literal.len()) <= MOST_DIGITS)
 }
@@ -80,11 +91,14 @@ fn scaled(cursor: &mut Cursor, units: usize, decimals: bool) -> Option<f64> {
     };
     let head = match cursor.peek()? {
         '十' | '拾' if units == 1 => 1.0,
-        _ if units == SMALL_UNITS + 1 && decimals => with_decimals(cursor)?,
-        '廿' | '卅' if units == 1 => {
-            let tens = cursor.char(|c| Some(if c == '廿' { 20.0 } else { 30.0 }))?;
+
+        // Cantonese drops the one of 一百五 and 一千二.
+        unit @ ('百' | '千' | '万') if names.contains(unit) && is_clipped(*cursor) => 1.0,
+        '廿' | '卅' | '卌' if units == 1 => {
+            let tens = cursor.pick(&TENS)?;
             return Some(tens + f64::from(cursor.char(digit).unwrap_or(0)));
         }
+        _ if units == SMALL_UNITS + 1 && decimals => with_decimals(cursor)?,
         _ => scaled(cursor, units - 1, decimals)?,
     };
     if head == 0.0 || (units <= SMALL_UNITS && head >= 10.0) {
@@ -93,21 +107,44 @@ fn scaled(cursor: &mut Cursor, units: usize, decimals: bool) -> Option<f64> {
     // In 千克 and 千米, 千 belongs to the unit.
     let mut after = *cursor;
     after.char(|c| (units > SMALL_UNITS && matches!(c, '多' | '余')).then_some(()));
-    if after.sees("千克|千米|千瓦|千卡") || after.char(|c| names.contains(c).then_some(())).is_none()
-    {
+    // And 兆 is as often megabytes.
+    let is_unit = after.sees("千克|千米|千瓦|千卡") || after.sees("兆") && is_about_data(after)
+        // After a space, it may begin a word or another number.
+        || after.peek() == Some(' ') && (after.sees("万一|万达|万科|百分|百度|千万") || size == 10.0 && cursor.previous().is_some_and(|c| c.is_ascii()));
+    if is_unit || after.attempt(|after| after.char(|c| names.contains(c).then_some(()))).is_none() {
         return Some(head);
     }
     *cursor = after;
     Some(head * size + tail(cursor, units - 1, size).unwrap_or(0.0))
 }
 
+fn is_clipped(mut cursor: Cursor) -> bool {
+    let is_first = !cursor.previous().is_some_and(is_numeral);
+    cursor.char(Some);
+    is_first
+        && cursor.char(|c| digit(c).filter(|&digit| digit > 1 && !c.is_ascii())).is_some()
+        && cursor.sees("蚊|块|元")
+}
+
+fn is_about_data(cursor: Cursor) -> bool {
+    let signs = pattern!("流量|宽带|带宽|内存|光纤|网|文件|套餐");
+    signs.is_match(cursor.clause_before()) || signs.is_match(cursor.clause_after())
+}
+
 /// What follows a unit of `size`. A lone digit counts in the next unit down: 两百五, 一万八.
 fn tail(cursor: &mut Cursor, units: usize, size: f64) -> Option<f64> {
     let mut trial = *cursor;
+    // Speech recognisers put spaces inside a number: 三万 两千.
+    let is_apart = trial.char(|c| (c == ' ').then_some(())).is_some();
     let has_gap = !trial.take_while(|c| matches!(c, '零' | '〇')).is_empty();
+    trial.char(|c| (c == ' ' && has_gap).then_some(()));
     let start = trial;
     let value = scaled(&mut trial, units, units > SMALL_UNITS)
-        .filter(|&value| value < size && trial.since(start) != "两")?;
+        .filter(|&value| value < size && trial.since(start) != "两")
+        .filter(|_| {
+            !is_apart || !(trial.since(start).is_ascii() || trial.since(start) == "一" && size > 10.0)
+        })?;
+
     *cursor = trial;
     let is_lone = trial.since(start).chars().count() == 1 && value < 10.0;
     Some(if is_lone && !has_gap { value * size / 10.0 } else { value })
@@ -223,12 +260,34 @@ fn plain(cursor: &mut Cursor) -> Option<f64> {
     };
     let mixed =
         |cursor: &mut Cursor| cursor.word("又").and_then(|()| fraction(cursor)).map(|part| value + part);
+    let and_a_half = |cursor: &mut Cursor| {
+        cursor.word("个半").and(cursor.not("小时|钟|月|星期|礼拜|天")).map(|()| value + 0.5)
+    };
+    let starts_range = |cursor: &mut Cursor| {
+        let mut end = *cursor;
+        end.word(RANGE_WORDS)?;
+        let upper = end;
+        let high = count(&mut end)?;
+        Some(range_start(value, high, end.since(upper)))
+    };
     let share = cursor.pick(&[("%", value / 100.0), ("‰", value / 1e3)]);
     share
         .or_else(|| cursor.attempt(dozen))
         .or_else(|| cursor.attempt(over))
         .or_else(|| cursor.attempt(mixed))
+        .or_else(|| cursor.attempt(and_a_half))
+        .or_else(|| starts_range(cursor))
         .or(Some(value))
+}
+
+/// What `low` means before a `high` that is `written` so. In 1到2万 the 万 is said once for both.
+pub fn range_start(low: f64, high: f64, written: &str) -> f64 {
+    let sizes = [("亿", 1e8), ("万w", 1e4), ("千仟k", 1e3), ("百佰", 100.0)];
+    let size = sizes
+        .into_iter()
+        .find(|(names, _)| written.contains(|c| names.contains(c)))
+        .map_or(1.0, |(_, size)| size);
+    if low > 0.0 && low * size < high { low * size } else { low }
 }
 
 pub fn read(cursor: &mut Cursor) -> Option<Reading> {

@@ -6,7 +6,11 @@ use crate::text::Folding;
 
 fn found_at(typed: &str, now: &str) -> Vec<(&'static str, String, String)> {
     let text = Text::new(typed, Folding::WidthAndTraditional);
-    let all = find(&text, &Dimension::ALL.map(|(dimension, _)| dimension), &now.parse().unwrap());
+    let all = find(
+        &text,
+        &Dimension::ALL.map(|(dimension, _)| dimension),
+        &Viewpoint { now: now.parse().unwrap(), prefer: Prefer::Future },
+    );
     all.iter()
         .map(|found| {
             (found.dimension.name(), text.original.slice(found.span).to_owned(), spell(&found.resolution))
@@ -92,7 +96,7 @@ proptest! {
         now in prop::sample::select(&["2027-03-10T10:30[Asia/Shanghai]", "9999-12-29T00:00[UTC]", "0001-01-01T00:00[UTC]"]),
     ) {
         let text = Text::new(typed, Folding::WidthAndTraditional);
-        let all = find(&text, &Dimension::ALL.map(|(dimension, _)| dimension), &now.parse().unwrap());
+        let all = find(&text, &Dimension::ALL.map(|(dimension, _)| dimension), &Viewpoint { now: now.parse().unwrap(), prefer: Prefer::Future });
         prop_assert!(all.iter().all(|found| found.span.start < found.span.end && found.span.end <= text.len()));
         prop_assert!(all.array_windows().all(|[a, b]| a.span.end <= b.span.start));
     }

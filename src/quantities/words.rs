@@ -55,6 +55,16 @@ impl<'a> Words<'a> {
         if before.contains(is_han) && !(before.chars().count() == 1 && HARMLESS_PREFIXES.contains(before)) {
             return false;
         }
+        // 等了半天 is for ages, and 请半天假 is half a day.
+        let is_half_day = || {
+            found == "半天"
+                && !slice(span.start.saturating_sub(1), span.start).contains(['了', '大', '老', '好'])
+                && (slice(span.end, self.text.len()).starts_with(['假', '的', '就'])
+                    || slice(0, span.start).ends_with(['请', '休', '租', '要', '假', '包', '订', '用']))
+        };
+        if is_half_day() {
+            return true;
+        }
         if is_in_one_word && is_one_of(IDIOMS, slice(span.start, last.end)) {
             return false;
         }
@@ -73,7 +83,7 @@ impl<'a> Words<'a> {
                 span.len() > 1 || !self.ends_a_name(span)
             }
             Dimension::Number | Dimension::Ordinal => {
-                let after = after.strip_prefix('多').filter(|_| span.len() > 1).unwrap_or(after);
+                let after = after.strip_prefix(['多', '余', '来']).filter(|_| span.len() > 1).unwrap_or(after);
                 let counts = after.is_empty()
                     || is_one_of(MEASURE_WORDS, after)
                     || ((is_numeric_word || found == "两")

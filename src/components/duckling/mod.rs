@@ -10,10 +10,10 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use crate::doc::Entity;
+use crate::doc::{Entity, Prefer};
 use crate::error::{Error, suggestion};
 use crate::pipeline::prelude::*;
-use crate::quantities::{self, Dimension};
+use crate::quantities::{self, Dimension, Viewpoint};
 use crate::text::{Language, Span, Text};
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +22,7 @@ pub struct DucklingEntityExtractor {
     /// None means all, and `domain` those that the domain lists as entities and no example teaches.
     dimensions: Names,
     timezone: Option<String>,
+    prefer: Prefer,
     url: Option<String>,
     locale: Option<String>,
     /// Seconds to wait for the server.
@@ -30,7 +31,14 @@ pub struct DucklingEntityExtractor {
 
 impl Default for DucklingEntityExtractor {
     fn default() -> Self {
-        Self { dimensions: Names::default(), timezone: None, url: None, locale: None, timeout: Amount(3.0) }
+        Self {
+            dimensions: Names::default(),
+            timezone: None,
+            prefer: Prefer::Future,
+            url: None,
+            locale: None,
+            timeout: Amount(3.0),
+        }
     }
 }
 
@@ -110,10 +118,12 @@ impl Component for DucklingEntityExtractor {
             .filter(|(_, name)| names.is_empty() || names.iter().any(|wanted| wanted == name));
         let dimensions: Vec<_> = wanted.map(|(dimension, _)| dimension).collect();
         let zone = TimeZone::get(self.timezone.as_deref().unwrap_or(CHINA)).map_err(Error::model)?;
+        let prefer = self.prefer;
         Ok(Box::new(move |doc: &mut Doc| {
             let zone = doc.context.timezone.as_ref().unwrap_or(&zone).clone();
             let now = doc.context.reference_time.unwrap_or_else(Timestamp::now).to_zoned_datetime(zone);
-            for found in quantities::find(&doc.text, &dimensions, &now) {
+            let view = Viewpoint { now, prefer: doc.context.prefer.unwrap_or(prefer) };
+            for found in quantities::find(&doc.text, &dimensions, &view) {
                 doc.entities.push(entity(
                     found.dimension.name().into(),
                     found.span,

@@ -178,7 +178,11 @@ fn guessed_entity(bot: &Knowledge, whole: &Reading, answer: &Answer, typed: &Tex
                 || is_by_rule)
             || is_by_rule && entity.span == source && entity.resolution.is_none()
     };
-    if signs::asks(words) || !whole.looked_up.is_empty() || answer.entities.iter().any(is_settled) {
+    if signs::asks(words)
+        || signs::is_sentence(words)
+        || !whole.looked_up.is_empty()
+        || answer.entities.iter().any(is_settled)
+    {
         return None;
     }
     let fits = |kind: &&String| {

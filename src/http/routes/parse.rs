@@ -15,7 +15,7 @@ use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::doc::{Context, Doc, Hints, Judgement};
+use crate::doc::{Context, Doc, Hints, Judgement, Prefer};
 use crate::http::call::Call;
 use crate::http::error::{ApiError, ApiResult};
 use crate::serving::{Parsed, Served};
@@ -50,6 +50,8 @@ struct RequestContext {
     reference_time: Value,
     /// An IANA name, such as Asia/Shanghai.
     timezone: Option<String>,
+    /// Which way a time lies, if the sentence does not say. By default, as the pipeline has it.
+    prefer: Option<Prefer>,
     /// The pairs whose relations to judge, in place of the entities found.
     pairs: Option<Vec<Pair>>,
     /// The intents that would answer what the bot has just asked.
@@ -153,6 +155,7 @@ impl RequestContext {
         served.model.check(&hints)?;
         Ok(Context {
             hints: hints.into(),
+            prefer: self.prefer,
             reference_time: reference_time.ok_or_else(bad_time)?,
             timezone: self.timezone.as_deref().map(TimeZone::get).transpose().map_err(bad_zone)?,
             pairs: self

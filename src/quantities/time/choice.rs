@@ -6,29 +6,43 @@ use crate::quantities::grain::Grain;
 /// Picks something out of the week, month or year that starts at its argument.
 pub struct Choice {
     pub pick: Box<dyn Fn(DateTime) -> Option<Period>>,
-    pub is_day: bool,
+    /// The grain, if it picks one whole day, week or month.
+    pub unit: Option<Grain>,
+    /// The same choice in an RFC 5545 rule, if a rule can say it.
+    pub rule: Option<String>,
 }
 
 impl Choice {
+    pub fn new(unit: Option<Grain>, pick: impl Fn(DateTime) -> Option<Period> + 'static) -> Self {
+        Self { pick: Box::new(pick), unit, rule: None }
+    }
+
+    /// The `grain` that `pick` points into.
+    pub fn one(grain: Grain, pick: impl Fn(DateTime) -> Option<DateTime> + 'static) -> Self {
+        Self::new(Some(grain), move |start| Period::point(pick(start)?, grain))
+    }
+
     pub fn day(pick: impl Fn(DateTime) -> Option<DateTime> + 'static) -> Self {
-        Self { pick: Box::new(move |start| Period::point(pick(start)?, Grain::Day)), is_day: true }
+        Self::one(Grain::Day, pick)
     }
 
     pub fn whole(grain: Grain) -> Self {
-        Self { pick: Box::new(move |start| Period::point(start, grain)), is_day: grain == Grain::Day }
+        Self::one(grain, Some)
     }
 
     /// From the `from`th `grain` to the `to`th, or to the end of the `cycle`.
     pub fn stretch(cycle: Grain, grain: Grain, (from, to): (i64, Option<i64>)) -> Self {
         let end = move |start| to.map_or_else(|| cycle.add(start, 1), |to| grain.add(start, to));
-        Self {
-            pick: Box::new(move |start| Some(Period::interval(grain.add(start, from)?, end(start)?, grain))),
-            is_day: false,
-        }
+        Self::new(None, move |start| Some(Period::interval(grain.add(start, from)?, end(start)?, grain)))
     }
 
-    /// The same choice in the `index`th `grain` of something longer.
-    pub fn inside(self, grain: Grain, index: i64) -> Self {
-        Self { pick: Box::new(move |start| (self.pick)(grain.add(start, index)?)), ..self }
+    pub fn with_rule(self, rule: String) -> Self {
+        Self { rule: Some(rule), ..self }
+    }
+
+    /// What `inner` picks out of what this picks.
+    pub fn then(self, inner: Self) -> Self {
+        let rule = self.rule.zip(inner.rule).map(|(outer, inner)| format!("{outer};{inner}"));
+        Self { rule, ..Self::new(inner.unit, move |start| (inner.pick)((self.pick)(start)?.start)) }
     }
 }

@@ -4,6 +4,7 @@ use jiff::civil::DateTime;
 
 use super::date::unit_or_range;
 use super::period::Period;
+use crate::discourse::pattern;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
 use crate::quantities::number;
@@ -24,13 +25,15 @@ const AFTERNOON: Part = part(12, 19, 12);
 pub const EVENING: Part = part(18, 24, 17);
 const PARTS: [(&str, Part); 7] = [
     ("凌晨|黎明", part(0, 6, 0)),
-    ("早上|早晨|上午|清晨|清早|朝早|上昼", MORNING),
+    ("早上|早晨|上午|清晨|清早|一早|一大早|早间|朝早|上昼", MORNING),
     ("中午|正午", part(12, 13, 10)),
     ("下午|午后|晏昼|下昼", AFTERNOON),
     ("傍晚|黄昏", part(17, 19, 12)),
-    ("晚上|晚间|夜里|夜晚|夜间|晚黑", EVENING),
+    ("晚上|晚间|晚些时候|夜里|夜晚|夜间|晚黑", EVENING),
     ("半夜|午夜|深夜", part(24, 25, 18)),
 ];
+
+const AM_PM: [(&str, Part); 2] = [("am|a.m.|a.m", part(0, 12, 0)), ("pm|p.m.|p.m", AFTERNOON)];
 
 #[derive(Clone, Copy)]
 struct Clock {
@@ -40,6 +43,45 @@ struct Clock {
     grain: Grain,
     /// Whether it can only be on a 24-hour dial, as `03:00` is.
     is_24_hour: bool,
+    /// Whether it is after noon, if the rest of the clause tells.
+    is_late: Option<bool>,
+}
+
+/// Which of its two meanings an hour has, where nothing tells.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dial {
+    /// The one that lies from seven in the morning to six in the evening.
+    Usual,
+    /// Any from seven in the morning on.
+    Waking,
+    Either,
+}
+
+impl Clock {
+    fn hours(self, dial: Dial) -> Vec<i64> {
+        let (early, late) = (self.hour, self.hour + 12);
+        match (self.hour, self.is_late, dial) {
+            (13.., ..) => vec![early],
+            _ if self.is_24_hour => vec![early],
+            (_, _, Dial::Either) => vec![early, late],
+            (4..=11, Some(false), _) => vec![early],
+            (_, Some(true), _) | (..=6, ..) => vec![late],
+            (_, _, Dial::Waking) => vec![early, late],
+            (_, _, Dial::Usual) => vec![early],
+        }
+    }
+}
+
+/// What is done at the hour tells which it is: 起床 is early, and 晚饭 late.
+fn is_late(cursor: &Cursor, hour: i64) -> Option<bool> {
+    if hour <= 7 && matches!(cursor.clause_after(), "叫我" | "喊我") {
+        return Some(false);
+    }
+    let signs = pattern!(
+        "(起床|起来|叫醒|闹钟|日出|晨|早[饭餐班操市读自])|晚[饭餐班会宴自]|夜[宵班跑市]|宵夜|下班|睡觉|聚餐|演唱会|跨年"
+    );
+    let found = signs.captures(cursor.clause_after()).or_else(|| signs.captures(cursor.clause_before()))?;
+    Some(found.get(1).is_none())
 }
 
 pub struct TimeOfDay {
@@ -52,37 +94,41 @@ impl TimeOfDay {
         self.clock.is_some()
     }
 
-    /// What this can mean on the day that starts at `midnight`, earliest first.
-    pub fn on(&self, midnight: DateTime) -> impl Iterator<Item = Period> + use<> {
-        let at = |seconds| Grain::Second.add(midnight, seconds);
-        let meanings = match (self.part, self.clock) {
-            (part, Some(Clock { hour, seconds, grain, is_24_hour })) => {
-                let hours = match part {
-                    Some(Part { dial_starts, .. }) if hour <= 12 => {
-                        [Some(dial_starts + (hour - dial_starts).rem_euclid(12)), None]
-                    }
-                    None if !is_24_hour && hour <= 12 => [Some(hour), Some(hour + 12)],
-                    _ => [Some(hour), None],
-                };
-                hours.map(|hour| Period::point(at(hour? * 3600 + seconds)?, grain))
-            }
-            (Some(Part { hours: (from, to), .. }), None) => {
-                let ends = at(from * 3600).zip(at(to * 3600));
-                [
-                    ends.and_then(|(start, end)| {
-                        if to - from == 1 {
-                            Period::point(start, Grain::Hour)
-                        } else {
-                            Some(Period::interval(start, end, Grain::Hour))
-                        }
-                    }),
-                    None,
-                ]
-            }
-            (None, None) => [None; 2],
-        };
-        meanings.into_iter().flatten()
+    pub fn is_past_midnight(&self) -> bool {
+        let midnight = DateTime::default();
+        self.on(midnight, Dial::Usual).iter().any(|time| time.start.date() != midnight.date())
     }
+
+    /// What this can mean on the day that starts at `midnight`, earliest first.
+    pub fn on(&self, midnight: DateTime, dial: Dial) -> Vec<Period> {
+        let at = |seconds| Grain::Second.add(midnight, seconds);
+        let Some(clock) = self.clock else {
+            let whole = self.part.and_then(|Part { hours: (from, to), .. }| match to - from {
+                1 => Period::point(at(from * 3600)?, Grain::Hour),
+                _ => Some(Period::interval(at(from * 3600)?, at(to * 3600)?, Grain::Hour)),
+            });
+            return whole.into_iter().collect();
+        };
+        let hours = match self.part {
+            Some(Part { dial_starts, .. }) if clock.hour <= 12 => {
+                vec![dial_starts + (clock.hour - dial_starts).rem_euclid(12)]
+            }
+            _ => clock.hours(dial),
+        };
+        hours
+            .into_iter()
+            .filter_map(|hour| Period::point(at(hour * 3600 + clock.seconds)?, clock.grain))
+            .collect()
+    }
+}
+
+pub fn after_date(cursor: &mut Cursor) -> Option<TimeOfDay> {
+    cursor.skip("的|,|t|那天|当天|那天的|当天的");
+    let is_night = cursor.clause_before().ends_with("前一");
+    if is_night && !cursor.sees("晚上") && cursor.skip("晚") || cursor.skip("当晚|那晚") {
+        return Some(within(cursor, EVENING));
+    }
+    time_of_day(cursor, true)
 }
 
 /// `has_context` says that a date or a range has shown a time to be meant.
@@ -93,8 +139,9 @@ pub fn time_of_day(cursor: &mut Cursor, has_context: bool) -> Option<TimeOfDay> 
         return (has_context || time.is_exact() || !cursor.sees("好")).then_some(time);
     }
     let short_part = cursor.pick(&[("早", MORNING), ("晚", EVENING)]);
+    let named_first = short_part.or_else(|| cursor.pick(&AM_PM));
     let clock = cursor.attempt(|cursor| clock(cursor, has_context && short_part.is_none()))?;
-    let part = short_part.or_else(|| cursor.pick(&[("am", part(0, 12, 0)), ("pm", AFTERNOON)]));
+    let part = named_first.or_else(|| cursor.pick(&AM_PM));
     Some(TimeOfDay { part, clock: Some(clock) })
 }
 
@@ -109,11 +156,17 @@ pub fn within(cursor: &mut Cursor, part: Part) -> TimeOfDay {
 }
 
 fn clock(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
+    let clock = face(cursor, has_context)?;
+    Some(Clock { is_late: is_late(cursor, clock.hour), ..clock })
+}
+
+fn face(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
     let short_of = cursor.attempt(|cursor| cursor.word("差").and_then(|()| minutes(cursor)));
     cursor.take_while(|c| c == ' ');
     let (start, is_padded) = (*cursor, cursor.rest().starts_with('0'));
     let hour = i64::from(number::small(cursor).filter(|&hour| hour <= 24)?);
-    let at = |seconds, grain| Clock { hour, seconds, grain, is_24_hour: is_padded || hour == 0 };
+    let at =
+        |seconds, grain| Clock { hour, seconds, grain, is_24_hour: is_padded || hour == 0, is_late: None };
     if let Some(minutes) = cursor.attempt(after_colon) {
         return Some(
             cursor
@@ -121,7 +174,7 @@ fn clock(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
                 .map_or(at(minutes * 60, Grain::Minute), |seconds| at(minutes * 60 + seconds, Grain::Second)),
         );
     }
-    if cursor.sees("am|pm") {
+    if { *cursor }.pick(&AM_PM).is_some() {
         return Some(at(0, Grain::Hour));
     }
     unit_or_range(cursor, "点|时")?;
@@ -148,8 +201,9 @@ fn clock(cursor: &mut Cursor, has_context: bool) -> Option<Clock> {
     let is_doubtful =
         said == "一点" || (said.ends_with('时') && !said.starts_with(|c: char| c.is_ascii_digit()));
     let mut decimals = *cursor;
-    let is_decimal =
-        decimals.char(number::digit).is_some() && decimals.sees("公斤|公里|米|斤|升|吨|克|度|倍|折|万|亿|元");
+    let is_decimal = !number::digit_string(&mut decimals).is_empty()
+        && (decimals.sees("公斤|公里|米|斤|升|吨|克|度|倍|折|万|亿|元|块|小时|个小时|秒|寸|英寸")
+            || !(number::counts_something(decimals) || decimals.sees("起|下|共|直|定|样|点|十|百|千|楼|号")));
     let is_count = is_decimal
         || cursor.sees("点|儿")
         || (!has_context && cursor.sees("建议|意见|要求|原因|理由|看法|想法|内容|问题|水|式|积分"));

@@ -3,8 +3,8 @@
 use jiff::civil::DateTime;
 
 use super::choice::Choice;
-use super::holiday;
 use super::period::Period;
+use super::{figures, holiday, nth, shift};
 use crate::quantities::amount::RANGE_WORDS;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
@@ -13,37 +13,51 @@ use crate::quantities::number;
 pub struct Dates {
     cycle: Grain,
     /// The start of the one turn that is meant, if the text says which.
-    turn: Option<DateTime>,
-    pick: Box<dyn Fn(DateTime) -> Option<Period>>,
-    pub are_days: bool,
-    pub is_weekday: bool,
+    fixed: Option<DateTime>,
+    choice: Choice,
 }
 
 impl Dates {
-    fn new(cycle: Grain, turn: Option<DateTime>, Choice { pick, is_day }: Choice) -> Self {
-        Self { cycle, turn, pick, are_days: is_day, is_weekday: is_day && cycle == Grain::Week }
+    pub fn every(cycle: Grain, choice: Choice) -> Self {
+        Self { cycle, fixed: None, choice }
     }
 
-    pub fn every(grain: Grain) -> Self {
-        Self::new(grain, None, Choice::whole(grain))
+    /// A choice from the turn that `moment` is in.
+    pub fn at(moment: DateTime, cycle: Grain, choice: Choice) -> Self {
+        Self { cycle, fixed: Some(cycle.start_of(moment)), choice }
+    }
+
+    pub fn in_year(year: i16, choice: Choice) -> Option<Self> {
+        Some(Self::at(DateTime::new(year, 1, 1, 0, 0, 0, 0).ok()?, Grain::Year, choice))
     }
 
     /// The day or the year that is `count` after the present one.
     pub fn shifted(now: DateTime, grain: Grain, count: i64) -> Option<Self> {
-        Some(Self::new(grain, Some(grain.add(grain.start_of(now), count)?), Choice::whole(grain)))
+        Some(Self::at(grain.add(grain.start_of(now), count)?, grain, Choice::whole(grain)))
     }
 
     pub fn is_fixed(&self) -> bool {
-        self.turn.is_some()
+        self.fixed.is_some()
     }
 
-    /// The one that is meant, or those from just before `moment` on. Leap days take years to come.
-    pub fn around(&self, moment: DateTime) -> impl Iterator<Item = Period> {
-        let (first, turns) = self.turn.map_or((self.cycle.start_of(moment), -1..20), |turn| (turn, 0..1));
-        turns.filter_map(move |turn| (self.pick)(self.cycle.add(first, turn)?))
+    pub fn is_weekday(&self) -> bool {
+        self.cycle == Grain::Week && self.choice.unit == Some(Grain::Day)
+    }
+
+    /// The dates in the turn that is `count` after the one of `moment`. Fixed ones have turn 0 alone.
+    pub fn turn(&self, moment: DateTime, count: i64) -> Option<Period> {
+        (self.choice.pick)(match self.fixed {
+            Some(start) => (count == 0).then_some(start)?,
+            None => self.cycle.add(self.cycle.start_of(moment), count)?,
+        })
     }
 }
 
+const MOST_STEPS: usize = 5;
+pub const WEEK: &str = "周|星期|礼拜";
+/// Two days in a row, by the first's distance from today.
+const PAIRS: [(&str, i64); 3] =
+    [("今明天|今明两天|今明两日", 0), ("明后天|明后两天|明后两日|明后日", 1), ("昨今两天|昨今两日", -1)];
 const DAYS: [(&str, i64); 9] = [
     ("今天|今日|今儿|今儿个", 0),
     ("明天|明日|明儿|明儿个|听日", 1),
@@ -72,64 +86,104 @@ const SHIFTS: [(&str, i64); 6] = [
     ("上|上个|上一|上一个", -1),
     ("上上|上上个", -2),
 ];
-const CYCLES: [(&str, Grain); 3] =
-    [("周|星期|礼拜", Grain::Week), ("月", Grain::Month), ("季度", Grain::Quarter)];
-const THIRDS: [(&str, (i64, Option<i64>)); 3] =
-    [("初|上旬", (0, Some(10))), ("中|中旬", (10, Some(20))), ("底|末|尾|下旬", (20, None))];
-const PARTS_OF_YEAR: [(&str, (i64, Option<i64>)); 4] =
-    [("年初", (0, Some(1))), ("年底|年末|年尾", (11, None)), ("上半年", (0, Some(6))), ("下半年", (6, None))];
+const CYCLES: [(&str, Grain); 3] = [(WEEK, Grain::Week), ("月", Grain::Month), ("季度", Grain::Quarter)];
+const PARTS_OF_MONTH: [(&str, (i64, Option<i64>)); 5] = [
+    ("初|头|上旬", (0, Some(10))),
+    ("中|中旬", (10, Some(20))),
+    ("底|末|尾|下旬", (20, None)),
+    ("上半月|上半个月|前半月|前半个月", (0, Some(15))),
+    ("下半月|下半个月|后半月|后半个月", (15, None)),
+];
+const PARTS_OF_YEAR: [(&str, (i64, Option<i64>)); 4] = [
+    ("年初", (0, Some(1))),
+    ("年底|年末|年尾", (11, None)),
+    ("上半年|前半年", (0, Some(6))),
+    ("下半年|后半年", (6, None)),
+];
 
 pub fn dates(cursor: &mut Cursor, now: DateTime) -> Option<Dates> {
-    if let Some(days) = cursor.pick(&DAYS) {
-        return Dates::shifted(now, Grain::Day, days);
+    let mut dates = cursor
+        .attempt(figures::read)
+        .or_else(|| cursor.attempt(|cursor| fixed(cursor, now)))
+        .or_else(|| recurring(cursor))?;
+    // Each step narrows the last, or moves from it: 明年|六月|的第三个周日|的前一天.
+    for _ in 0..MOST_STEPS {
+        let step = cursor.attempt(|cursor| match dates.choice.unit? {
+            Grain::Day => shift::read(cursor),
+            unit => within(cursor, unit),
+        });
+        let Some(step) = step else { break };
+        dates.choice = dates.choice.then(step);
     }
-    let turn = |grain: Grain, count| grain.add(grain.start_of(now), count);
-    let (cycle, turn) = if let Some(written) = cursor.attempt(in_figures) {
-        return Some(written);
-    } else if let Some(years) = cursor.pick(&YEARS) {
-        (Grain::Year, turn(Grain::Year, years)?)
-    } else if let Some(year) = cursor.attempt(|cursor| year(cursor, now)) {
-        (Grain::Year, year)
-    } else if let Some((count, cycle)) =
-        cursor.attempt(|cursor| cursor.pick(&SHIFTS).zip(cursor.pick(&CYCLES)))
-    {
-        (cycle, turn(cycle, count)?)
-    } else {
-        return recurring(cursor);
-    };
-    let choice = cursor.attempt(|cursor| {
-        let is_repeated = cursor.skip("的")
-            | cursor.attempt(|cursor| cursor.pick(&CYCLES).filter(|&again| again == cycle)).is_some();
-        match cycle {
-            Grain::Week => in_week(cursor),
-            Grain::Month => in_month(cursor, !is_repeated),
-            // The 年 of 今年底 does double duty.
-            Grain::Year => in_year(cursor).or_else(|| {
-                part_of_year(cursor, &[("初", PARTS_OF_YEAR[0].1), ("底|末", PARTS_OF_YEAR[1].1)])
-            }),
-            _ => None,
-        }
-    });
-    let dates = Dates::new(cycle, Some(turn), choice.unwrap_or_else(|| Choice::whole(cycle)));
     // 3月10日星期三 names one day twice.
-    if dates.are_days && cycle != Grain::Week {
+    if dates.choice.unit == Some(Grain::Day) && dates.cycle > Grain::Week {
         cursor.attempt(named_weekday);
     }
     Some(dates)
 }
 
+/// 明天, 下周, 2027年: one whole turn of a cycle.
+fn fixed(cursor: &mut Cursor, now: DateTime) -> Option<Dates> {
+    if let Some(first) = cursor.pick(&PAIRS) {
+        return Some(Dates::at(
+            now,
+            Grain::Day,
+            Choice::stretch(Grain::Day, Grain::Day, (first, Some(first + 2))),
+        ));
+    }
+    if let Some(days) = cursor.pick(&DAYS) {
+        return Dates::shifted(now, Grain::Day, days);
+    }
+    if let Some(year) = cursor.attempt(|cursor| year(cursor, now)) {
+        return Dates::in_year(year, Choice::whole(Grain::Year));
+    }
+    let (count, cycle) = match cursor.pick(&YEARS) {
+        Some(years) => (years, Grain::Year),
+        None => {
+            let count = cursor.pick(&SHIFTS)?;
+            if count != 0 && cursor.skip("工作日") {
+                return Dates::shifted(shift::step(now, count, nth::is_working_day)?, Grain::Day, 0);
+            }
+            (count, cursor.pick(&CYCLES)?)
+        }
+    };
+    if cursor.skip("今天|今日|的今天|的今日|的这一天") {
+        return Dates::shifted(cycle.add(now, count)?, Grain::Day, 0);
+    }
+    Dates::shifted(now, cycle, count)
+}
+
 fn recurring(cursor: &mut Cursor) -> Option<Dates> {
     if let Some(choice) = cursor.attempt(in_year) {
-        choice.is_day.then(|| cursor.attempt(named_weekday));
-        return Some(Dates::new(Grain::Year, None, choice));
+        return Some(Dates::every(Grain::Year, choice));
     }
     if let Some(choice) = cursor.attempt(named_weekday) {
-        return Some(Dates::new(Grain::Week, None, choice));
+        return Some(Dates::every(Grain::Week, choice));
     }
     let choice = cursor
-        .attempt(|cursor| cursor.word("月").and_then(|()| third(cursor)))
+        .attempt(|cursor| (cursor.skip("月") || cursor.sees("上半|下半")).then(|| part_of_month(cursor))?)
         .or_else(|| day_of_month(cursor, false))?;
-    Some(Dates::new(Grain::Month, None, choice))
+    Some(Dates::every(Grain::Month, choice))
+}
+
+/// A part of the week, month, quarter or year that has just been named.
+pub fn within(cursor: &mut Cursor, cycle: Grain) -> Option<Choice> {
+    let is_apart = cursor.skip("的");
+    // Here the name does double duty, as in 下周三 and 今年底, unless it is said again.
+    let is_named = cursor.attempt(|cursor| cursor.pick(&CYCLES).filter(|&again| again == cycle)).is_some();
+    let edge = |cursor: &mut Cursor| {
+        let months = if cycle == Grain::Year { 12 } else { 3 };
+        let edge = cursor.pick(&[("初", (0, Some(1))), ("底|末", (months - 1, None))])?;
+        Some(Choice::stretch(cycle, Grain::Month, edge))
+    };
+    nth::read(cursor, cycle).or_else(|| match cycle {
+        Grain::Week => in_week(cursor).filter(|_| is_named || !is_apart),
+        Grain::Month => {
+            cursor.attempt(part_of_month).or_else(|| day_of_month(cursor, !is_apart && !is_named))
+        }
+        Grain::Year => cursor.attempt(in_year).or_else(|| edge(cursor)),
+        _ => edge(cursor),
+    })
 }
 
 /// A unit, or the rest of a range that ends in it, as after the 3 of 3到5号.
@@ -140,40 +194,21 @@ pub fn unit_or_range(cursor: &mut Cursor, units: &str) -> Option<()> {
     })
 }
 
-fn first_day_of(year: i16) -> Option<DateTime> {
-    DateTime::new(year, 1, 1, 0, 0, 0, 0).ok()
-}
-
-/// 2027年, 二零二七年; or, before a month, 27年.
-fn year(cursor: &mut Cursor, now: DateTime) -> Option<DateTime> {
+/// 2027年, 二零二七年, the first of 2020到2023年; or, before a month, 27年.
+fn year(cursor: &mut Cursor, now: DateTime) -> Option<i16> {
     let digits = number::digit_string(cursor);
-    let year: i16 = digits.parse().ok().filter(|_| cursor.skip("年"))?;
+    let year: i16 = digits.parse().ok()?;
+    let mut ahead = *cursor;
+    let starts_range =
+        ahead.skip(RANGE_WORDS) && number::digit_string(&mut ahead).len() == 4 && ahead.sees("年");
+    (cursor.skip("年|年度") || starts_range).then_some(())?;
     match digits.len() {
-        4 if (1000..=2999).contains(&year) => first_day_of(year),
+        4 if (1000..=2999).contains(&year) => Some(year),
         2 if { *cursor }.attempt(in_year).is_some() => {
-            first_day_of(if 2000 + year <= now.year() + 20 { 2000 + year } else { 1900 + year })
+            Some(if 2000 + year <= now.year() + 20 { 2000 + year } else { 1900 + year })
         }
         _ => None,
     }
-}
-
-/// 2027-03-10, 2027/3/10 or 2027.3.10.
-fn in_figures(cursor: &mut Cursor) -> Option<Dates> {
-    let field = |cursor: &mut Cursor, lengths: std::ops::RangeInclusive<usize>| {
-        Some(cursor.take_while(|c| c.is_ascii_digit()))
-            .filter(|digits| lengths.contains(&digits.len()))?
-            .parse::<i16>()
-            .ok()
-    };
-    let year = field(cursor, 4..=4).filter(|year| (1000..=2999).contains(year))?;
-    let mut next = || cursor.word("-|/|.").and_then(|()| field(cursor, 1..=2));
-    let (month, day) = (next()? as i8, next()? as i8);
-    cursor.skip("日|号");
-    Some(Dates::new(
-        Grain::Year,
-        first_day_of(year),
-        Choice::day(move |start| start.with().month(month).day(day).build().ok()),
-    ))
 }
 
 /// The (周四) of 明天(周四).
@@ -182,14 +217,24 @@ pub fn weekday_in_brackets(cursor: &mut Cursor) -> Option<()> {
 }
 
 fn named_weekday(cursor: &mut Cursor) -> Option<Choice> {
-    cursor.word(CYCLES[0].0).and_then(|()| in_week(cursor))
+    cursor.word(WEEK).and_then(|()| in_week(cursor))
+}
+
+/// From Monday, which is day 0.
+pub fn weekday(day: usize) -> Choice {
+    Choice::day(move |monday| Grain::Day.add(monday, day as i64))
+}
+
+pub fn weekend() -> Choice {
+    Choice::stretch(Grain::Week, Grain::Day, (5, None))
 }
 
 /// What follows 周: 三, 日, 末.
 fn in_week(cursor: &mut Cursor) -> Option<Choice> {
-    if cursor.skip("末") {
-        return Some(Choice::stretch(Grain::Week, Grain::Day, (5, None)));
-    }
+    cursor.word("末|六日|六周日").map(|()| weekend()).or_else(|| cursor.attempt(day_of_week).map(weekday))
+}
+
+pub fn day_of_week(cursor: &mut Cursor) -> Option<usize> {
     let day = cursor.char(|c| {
         if matches!(c, '日' | '天') {
             Some(7)
@@ -200,25 +245,20 @@ fn in_week(cursor: &mut Cursor) -> Option<Choice> {
     // 下周天气 is next week's weather, and 下周一起 is "together next week", unless 从 began it.
     let is_word = match cursor.previous() {
         Some('天') => cursor.sees("气"),
-        Some('一') => cursor.sees("起|定|直") && !cursor.sees("起飞|直飞|直达") && !cursor.has_passed('从'),
+        Some('一') => {
+            cursor.sees("起|定|直|共") && !cursor.sees("起飞|起床|直飞|直达") && !cursor.has_passed('从')
+        }
         _ => false,
     };
-    (!is_word && !cursor.sees("次")).then_some(())?;
-    Some(Choice::day(move |monday| Grain::Day.add(monday, i64::from(day) - 1)))
+    (!is_word && !cursor.sees("次")).then_some(day as usize - 1)
 }
 
-fn third(cursor: &mut Cursor) -> Option<Choice> {
-    let third = cursor.pick(&THIRDS).filter(|_| !cursor.sees("午|秋|国|心|奖"))?;
-    Some(Choice::stretch(Grain::Month, Grain::Day, third))
+fn part_of_month(cursor: &mut Cursor) -> Option<Choice> {
+    let days = cursor.pick(&PARTS_OF_MONTH).filter(|_| !cursor.sees("午|秋|国|心|奖|疼|痛|晕|等|款|班"))?;
+    Some(Choice::stretch(Grain::Month, Grain::Day, days))
 }
 
 /// `may_be_bare` allows 3月5 for 3月5日.
-fn in_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
-    let last = cursor.word("最后一天").map(|()| Choice::day(|start| Some(start.last_of_month())));
-    last.or_else(|| cursor.attempt(third))
-        .or_else(|| cursor.attempt(|cursor| day_of_month(cursor, may_be_bare)))
-}
-
 fn day_of_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
     cursor.not("两")?;
     // 中山路5号 is an address, and 第3号 a rank.
@@ -232,41 +272,42 @@ fn day_of_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
         may_be_bare && !number::counts_something(*cursor) && !cursor.sees("点|起|定|下|直|共|百|千|万|.|%");
     // Alone, 45号 is a size or an address; after a month it is a date that cannot be.
     ((is_marked && may_be_bare) || ((is_marked || is_bare_day) && (1..=31).contains(&day))).then_some(())?;
-    Some(Choice::day(move |start| start.with().day(day).build().ok()))
+    Some(Choice::day(move |start| start.with().day(day).build().ok()).with_rule(format!("BYMONTHDAY={day}")))
 }
 
-fn part_of_year(cursor: &mut Cursor, table: &[(&str, (i64, Option<i64>))]) -> Option<Choice> {
-    cursor.pick(table).map(|months| Choice::stretch(Grain::Year, Grain::Month, months))
+/// Nothing, if there is no such month.
+pub fn month(month: i64) -> Choice {
+    Choice::one(Grain::Month, move |start| start.with().month(month.try_into().ok()?).build().ok())
+        .with_rule(format!("BYMONTH={month}"))
 }
 
 fn in_year(cursor: &mut Cursor) -> Option<Choice> {
     let quarter = |cursor: &mut Cursor| {
+        let is_lettered = cursor.skip("q");
         cursor.skip("第");
-        let quarter =
-            number::small(cursor).filter(|quarter| (1..=4).contains(quarter) && cursor.skip("季度"))?;
-        Some(Choice::whole(Grain::Quarter).inside(Grain::Quarter, i64::from(quarter) - 1))
+        let quarter = i64::from(number::small(cursor)?);
+        ((1..=4).contains(&quarter) && (cursor.skip("季度") || is_lettered))
+            .then(|| Choice::one(Grain::Quarter, move |start| Grain::Quarter.add(start, quarter - 1)))
     };
-    let month = |cursor: &mut Cursor| {
+    let by_month = |cursor: &mut Cursor| {
         cursor.not("两")?;
-        let month = i64::from(number::small(cursor).filter(|&month| month < 100)?);
-        let is_dotted = cursor.attempt(|cursor| {
-            cursor.word(".").filter(|()| { *cursor }.attempt(|cursor| day_of_month(cursor, false)).is_some())
-        });
-        is_dotted.or_else(|| unit_or_range(cursor, "月|月份"))?;
-        let day = cursor.attempt(|cursor| {
-            let is_apart = cursor.skip("的|月");
-            in_month(cursor, !is_apart)
-        });
-        let choice = day.unwrap_or_else(|| Choice::whole(Grain::Month));
-        Some(if (1..=12).contains(&month) {
-            choice.inside(Grain::Month, month - 1)
-        } else {
-            Choice::day(|_| None)
+        let number = cursor.pick(&[("元月", 1)]).or_else(|| {
+            let number = number::small(cursor).filter(|&month| month < 100)?;
+            let is_dotted = cursor.attempt(|cursor| {
+                cursor
+                    .word(".")
+                    .filter(|()| { *cursor }.attempt(|cursor| day_of_month(cursor, false)).is_some())
+            });
+            is_dotted.or_else(|| unit_or_range(cursor, "月|月份")).map(|()| number)
+        })?;
+        Some(match cursor.attempt(|cursor| within(cursor, Grain::Month)) {
+            Some(part) => month(number.into()).then(part),
+            None => month(number.into()),
         })
     };
-    let named = cursor.attempt(holiday::named).or_else(|| cursor.attempt(holiday::lunar_date));
-    named
-        .or_else(|| part_of_year(cursor, &PARTS_OF_YEAR))
-        .or_else(|| cursor.attempt(quarter))
-        .or_else(|| cursor.attempt(month))
+    let part =
+        |cursor: &mut Cursor| Some(Choice::stretch(Grain::Year, Grain::Month, cursor.pick(&PARTS_OF_YEAR)?));
+    [holiday::named, holiday::lunar_date, part, quarter, by_month]
+        .into_iter()
+        .find_map(|form| cursor.attempt(form))
 }

@@ -5,6 +5,7 @@ use tyme4rs::tyme::lunar::{LunarDay, LunarMonth};
 use tyme4rs::tyme::solar::{SolarDay, SolarTerm};
 
 use super::choice::Choice;
+use super::period::Period;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
 use crate::quantities::number;
@@ -34,14 +35,14 @@ const HOLIDAYS: [(&str, Rule); 29] = [
     ("建党节", Rule::Solar(7, 1)),
     ("建军节|八一建军节", Rule::Solar(8, 1)),
     ("教师节", Rule::Solar(9, 10)),
-    ("国庆|国庆节|十一国庆|十一国庆节|十一假期|十一长假|十一期间|十一黄金周", Rule::Solar(10, 1)),
+    ("国庆|国庆节|十一国庆|十一国庆节", Rule::Solar(10, 1)),
     ("万圣节", Rule::Solar(10, 31)),
     ("双十一|双11|光棍节", Rule::Solar(11, 11)),
     ("双十二|双12", Rule::Solar(12, 12)),
     ("平安夜", Rule::Solar(12, 24)),
     ("圣诞|圣诞节", Rule::Solar(12, 25)),
     ("春节|过年|农历新年", Rule::Lunar(1, 1)),
-    ("元宵节", Rule::Lunar(1, 15)),
+    ("元宵节|上元节", Rule::Lunar(1, 15)),
     ("端午|端午节", Rule::Lunar(5, 5)),
     ("七夕|七夕节", Rule::Lunar(7, 7)),
     ("中元节", Rule::Lunar(7, 15)),
@@ -51,8 +52,12 @@ const HOLIDAYS: [(&str, Rule); 29] = [
     ("小年", Rule::Lunar(12, 23)),
     ("除夕|除夕夜|大年三十|年三十", Rule::NewYearsEve),
     ("清明|清明节", Rule::SolarTerm("清明")),
-    ("冬至", Rule::SolarTerm("冬至")),
+    ("龙抬头", Rule::Lunar(2, 2)),
 ];
+const TERMS: &str =
+    "立春|惊蛰|春分|谷雨|立夏|芒种|夏至|小暑|大暑|立秋|处暑|秋分|寒露|霜降|立冬|冬至|小寒|大寒";
+/// These are also weather, or names.
+const DOUBTFUL_TERMS: &str = "雨水|小满|白露|小雪|大雪";
 const BY_WEEKDAY: [(&str, Rule); 3] = [
     ("母亲节", Rule::Nth(5, 2, Weekday::Sunday)),
     ("父亲节", Rule::Nth(6, 3, Weekday::Sunday)),
@@ -93,25 +98,85 @@ impl Rule {
     }
 }
 
-pub fn named(cursor: &mut Cursor) -> Option<Choice> {
-    let rule = cursor.pick(&HOLIDAYS).or_else(|| cursor.pick(&BY_WEEKDAY))?;
-    (cursor.peek().and_then(number::digit).is_none() || cursor.previous() == Some('节')).then_some(())?;
-    // The 五一 of 三块五一斤.
-    (cursor.previous() != Some('一') || !cursor.sees("斤|个|件|份|瓶|张|杯|包|盒")).then_some(())?;
-    cursor.skip("那天|当天");
-    Some(Choice::day(move |start| rule.day(start)))
+fn solar_term(cursor: &mut Cursor) -> Option<Rule> {
+    let (start, follows_year) = (*cursor, cursor.clause_before().trim_end_matches('的').ends_with('年'));
+    let is_doubtful = cursor.pick(&[(TERMS, false), (DOUBTFUL_TERMS, true)])?;
+    let name = TERMS.split('|').chain(DOUBTFUL_TERMS.split('|')).find(|&name| name == cursor.since(start))?;
+    let is_marked =
+        cursor.skip("节气|节") || cursor.sees("那天|当天") || follows_year && cursor.sees("是|在");
+    (is_marked || !is_doubtful).then_some(Rule::SolarTerm(name))
 }
 
-/// 农历八月十五, 正月初三, 腊月廿三, 大年初二, 闰六月初一.
+/// A bare 十一 is more often a number.
+fn first_of_october(cursor: &mut Cursor) -> Option<Rule> {
+    cursor
+        .word("十一")
+        .filter(|()| cursor.sees("假期|长假|期间|黄金周|放假|当天|那天|出游|回家|去"))
+        .map(|()| Rule::Solar(10, 1))
+}
+
+pub fn named(cursor: &mut Cursor) -> Option<Choice> {
+    let listed = cursor.pick(&HOLIDAYS).or_else(|| cursor.pick(&BY_WEEKDAY));
+    let rule = listed.or_else(|| cursor.attempt(solar_term)).or_else(|| first_of_october(cursor))?;
+    // The 五一 of 五一八 and the 过年 of 过年三十 are parts of something else.
+    let runs_on = cursor.previous().is_some_and(|c| c == '年' || number::is_numeral(c));
+    (!runs_on || cursor.peek().and_then(number::digit).is_none()).then_some(())?;
+    // The 五一 of 三块五一斤.
+    (cursor.previous() != Some('一') || !cursor.sees("斤|个|件|份|瓶|张|杯|包|盒")).then_some(())?;
+    let day = Choice::day(move |start| rule.day(start));
+    if cursor.skip("假期|长假|小长假|期间|黄金周") {
+        // The days off are set anew each year. These are the usual ones.
+        let (first, end) = match rule {
+            Rule::Solar(10, 1) => (0, 7),
+            Rule::Solar(5, 1) => (0, 5),
+            Rule::Lunar(1, 1) => (-1, 7),
+            _ => return Some(day),
+        };
+        let nth = cursor.attempt(|cursor| {
+            cursor.skip("的");
+            let nth = super::nth::rank(cursor).filter(|nth| nth.abs() <= end - first && cursor.skip("天"))?;
+            Some(if nth > 0 { first + nth - 1 } else { end + nth })
+        });
+        return Some(day.then(match nth {
+            Some(nth) => Choice::day(move |day| Grain::Day.add(day, nth)),
+            None => Choice::stretch(Grain::Day, Grain::Day, (first, Some(end))),
+        }));
+    }
+    cursor.skip("那天|当天");
+    Some(match rule {
+        Rule::Solar(month, of_month) => day.with_rule(format!("BYMONTH={month};BYMONTHDAY={of_month}")),
+        _ => day,
+    })
+}
+
+/// 农历八月十五, 正月初三, 腊月廿三, 大年初二, 闰六月初一; or a whole month, as 腊月 is.
 pub fn lunar_date(cursor: &mut Cursor) -> Option<Choice> {
-    let is_announced = cursor.skip("农历|阴历|旧历");
+    let is_announced = cursor.skip("农历|阴历|旧历|农历的");
+    let year = cursor.attempt(|cursor| {
+        let digits = number::digit_string(cursor);
+        digits.parse::<i16>().ok().filter(|_| is_announced && digits.len() == 4 && cursor.skip("年"))
+    });
     let is_leap = cursor.skip("闰");
     let named = cursor.pick(&[("正月|大年|年", 1), ("冬月", 11), ("腊月", 12)]);
     let is_new_year = cursor.previous() == Some('年');
-    let month = named.or_else(|| number::small(cursor).filter(|_| cursor.skip("月")))? as isize;
-    let says_chu = cursor.skip("初");
-    let day = number::small(cursor)? as usize;
-    (says_chu || is_announced || is_leap || (named.is_some() && !is_new_year)).then_some(())?;
-    cursor.skip("日|号");
-    Some(Choice::day(move |start| lunar(start.year(), if is_leap { -month } else { month }, day)))
+    let month = named.or_else(|| number::small(cursor).filter(|_| cursor.skip("月|月份")))? as isize;
+    let month = if is_leap { -month } else { month };
+    let is_lunar = is_announced || is_leap || (named.is_some() && !is_new_year);
+    let year = move |start: DateTime| year.unwrap_or(start.year());
+    let day = cursor.attempt(|cursor| {
+        let says_chu = cursor.skip("初");
+        let day = number::small(cursor).filter(|_| says_chu || is_lunar)?;
+        cursor.skip("日|号");
+        Some(day)
+    });
+    let Some(day) = day else {
+        return (is_lunar && !is_new_year && !cursor.sees("初|底|中|末")).then(|| {
+            Choice::new(None, move |start| {
+                let first = lunar(year(start), month, 1)?;
+                let length = LunarMonth::new(year(start).into(), month).ok()?.get_day_count();
+                Some(Period::interval(first, Grain::Day.add(first, length as i64)?, Grain::Day))
+            })
+        });
+    };
+    Some(Choice::day(move |start| lunar(year(start), month, day as usize)))
 }

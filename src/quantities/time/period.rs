@@ -18,6 +18,8 @@ enum PeriodForm {
     /// One of its grain: a day, a minute.
     Point,
     Interval,
+    /// An interval of which both ends were said.
+    Range,
     Before,
     Onward,
 }
@@ -38,7 +40,7 @@ impl Period {
         let end = (last.shape == PeriodForm::Point && last.grain <= Grain::Hour)
             .then(|| grain.add(last.start, 1))
             .flatten();
-        Self::interval(self.start, end.unwrap_or(last.end), grain)
+        Self { start: self.start, end: end.unwrap_or(last.end), grain, shape: PeriodForm::Range }
     }
 
     pub fn before(self) -> Self {
@@ -49,22 +51,39 @@ impl Period {
         Self { shape: PeriodForm::Onward, ..self }
     }
 
-    pub fn to_json(self, zone: &TimeZone) -> Option<Value> {
+    pub fn is_day(&self) -> bool {
+        self.shape == PeriodForm::Point && self.grain == Grain::Day
+    }
+
+    pub fn is_range(&self) -> bool {
+        self.shape == PeriodForm::Range
+    }
+
+    fn to_json(self, zone: &TimeZone) -> Option<Value> {
         let edge = |moment: DateTime| {
             let zoned = moment.to_zoned_datetime(zone.clone()).ok().filter(|zoned| zoned.year() > 0)?;
-            Some(
-                json!({ "value": zoned.strftime("%Y-%m-%dT%H:%M:%S.000%:z").to_string(), "grain": self.grain.name() }),
-            )
+            let written = format!("{:.3}", zoned.timestamp().display_with_offset(zoned.offset()));
+            Some(json!({ "value": written, "grain": self.grain.name() }))
         };
         let mut value = match self.shape {
             PeriodForm::Point => edge(self.start)?,
-            PeriodForm::Interval => json!({ "to": edge(self.end)?, "from": edge(self.start)? }),
+            PeriodForm::Interval | PeriodForm::Range => {
+                json!({ "to": edge(self.end)?, "from": edge(self.start)? })
+            }
             PeriodForm::Before => json!({ "to": edge(self.start)? }),
             PeriodForm::Onward => json!({ "from": edge(self.start)? }),
         };
         value["type"] = if self.shape == PeriodForm::Point { "value" } else { "interval" }.into();
-        let mut all = Map::from_iter([("values".to_owned(), json!([value]))]);
-        all.append(value.as_object_mut()?);
-        Some(all.into())
+        Some(value)
     }
+}
+
+/// Duckling's resolution: the first reading, and all of them in `values`.
+pub fn to_json(readings: &[Period], zone: &TimeZone) -> Option<Value> {
+    let mut chosen = readings.first()?.to_json(zone)?;
+    let others = readings[1..].iter().filter_map(|period| period.to_json(zone));
+    let mut all =
+        Map::from_iter([("values".to_owned(), std::iter::once(chosen.clone()).chain(others).collect())]);
+    all.append(chosen.as_object_mut()?);
+    Some(all.into())
 }

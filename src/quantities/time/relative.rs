@@ -3,8 +3,10 @@
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 
-use super::date::Dates;
+use super::date::{self, Dates};
+use super::nth::is_working_day;
 use super::period::Period;
+use super::shift::step;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::duration::{Duration, duration};
 use crate::quantities::grain::Grain;
@@ -13,25 +15,35 @@ use crate::quantities::grain::Grain;
 fn offset(cursor: &mut Cursor) -> Option<Duration> {
     let says_after = cursor.skip("过|再过");
     let start = *cursor;
-    let Duration { count, grain } = duration(cursor)?;
+    let length @ Duration { count, grain, .. } = duration(cursor)?;
     // 2020年前 is before that year, and 3日前 before the third.
     let is_date = (grain == Grain::Year && count >= 1000.0)
-        || (cursor.since(start).ends_with('日') && cursor.sees("前"));
+        || (cursor.since(start).ends_with('日') && !length.counts_working_days && cursor.sees("前"));
     let sign = cursor
         .pick(&[("后|以后|之后|过后", 1.0), ("前|以前|之前", -1.0)])
         .or(says_after.then_some(1.0))
         .filter(|_| !is_date)?;
-    Some(Duration { count: sign * count, grain })
+    Some(Duration { count: sign * count, ..length })
 }
 
 /// By the clock in hours and less, and by the calendar otherwise, so that summer time comes out right.
-fn shift(now: &ZonedDateTime, Duration { count, grain }: Duration) -> Option<DateTime> {
+fn shift(now: &ZonedDateTime, Duration { count, grain, counts_working_days }: Duration) -> Option<DateTime> {
+    if counts_working_days {
+        return step(now.datetime(), count as i64, is_working_day);
+    }
     Some(now.checked_add(grain.times(count as i64)?).ok()?.datetime())
 }
 
 /// A day that is some days, weeks, months or years away.
 pub fn dates(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Dates> {
     let offset = offset(cursor).filter(|offset| offset.grain >= Grain::Day)?;
+    // 两周后的周五
+    let inner = cursor.attempt(|cursor| {
+        (offset.grain > Grain::Day && cursor.sees("的")).then(|| date::within(cursor, offset.grain))?
+    });
+    if let Some(choice) = inner {
+        return Some(Dates::at(shift(now, offset)?, offset.grain, choice));
+    }
     cursor.skip("的今天");
     Dates::shifted(shift(now, offset)?, Grain::Day, 0)
 }
@@ -47,7 +59,7 @@ pub fn period(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Period> {
     let cycles = |cursor: &mut Cursor| {
         let is_ahead = cursor
             .pick(&[("未来|接下来|今后|接下来的|未来的", true), ("最近|近|过去|过去的|最近的", false)])?;
-        let Duration { count, grain } = duration(cursor)?;
+        let Duration { count, grain, .. } = duration(cursor)?;
         let (grain, count) = if grain == Grain::Week {
             (Grain::Day, 7 * count as i32 as i64)
         } else {
@@ -65,10 +77,17 @@ pub fn period(cursor: &mut Cursor, now: &ZonedDateTime) -> Option<Period> {
             Grain::Second,
         ))
     };
+    let same_time = |cursor: &mut Cursor| {
+        let days = cursor.pick(&[("明天", 1), ("后天", 2), ("昨天", -1), ("前天", -2)])?;
+        cursor.skip("的");
+        cursor.word("这个时候|这个时间|这时候|这个点|此时")?;
+        Period::point(Grain::Day.add(now.datetime(), days)?, Grain::Minute)
+    };
     let present =
         cursor.word("现在|此刻|此时|而家|依家").and_then(|()| Period::point(now.datetime(), Grain::Second));
     present
         .or_else(|| cursor.attempt(moment))
         .or_else(|| cursor.attempt(cycles))
         .or_else(|| cursor.attempt(within))
+        .or_else(|| cursor.attempt(same_time))
 }

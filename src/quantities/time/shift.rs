@@ -1,0 +1,64 @@
+//! Days that are told by their distance from another: 国庆节前一天, 中秋后的第一个周一.
+
+use jiff::civil::DateTime;
+
+use super::choice::Choice;
+use super::date::{self, WEEK};
+use super::nth::{self, is_working_day};
+use crate::quantities::cursor::Cursor;
+use crate::quantities::duration::duration;
+use crate::quantities::grain::Grain;
+
+/// The day that is `count` of those that `fit` away from `day`.
+pub fn step(day: DateTime, count: i64, fits: impl Fn(DateTime) -> bool) -> Option<DateTime> {
+    let skipped = count.unsigned_abs().checked_sub(1).filter(|&skipped| skipped < 1000)?;
+    let days = std::iter::successors(Some(day), |&day| Grain::Day.add(day, count.signum()));
+    days.skip(1).filter(|&day| fits(day)).nth(skipped as usize)
+}
+
+/// What follows a day, as a choice from that day.
+pub fn read(cursor: &mut Cursor) -> Option<Choice> {
+    cursor.skip("的");
+    if let Some(days) = cursor.pick(&[("前夕|头一天|头天", -1), ("第二天|次日|翌日|隔天", 1)])
+    {
+        return Some(Choice::day(move |day| Grain::Day.add(day, days)));
+    }
+    let around = |cursor: &mut Cursor| {
+        cursor
+            .word("那|那个|那一|所在的")
+            .and_then(|()| cursor.pick(&[(WEEK, Grain::Week), ("月", Grain::Month)]))
+    };
+    if let Some(grain) = cursor.attempt(around) {
+        return Some(Choice::whole(grain));
+    }
+    let sign = cursor.pick(&[("前|之前|以前|往前|往前推", -1), ("后|之后|以后|过后|往后|往后推", 1)])?;
+    cursor.skip("的");
+    cursor.attempt(|cursor| ranked(cursor, sign)).or_else(|| {
+        // The 晚 of 前一晚 is left to be read as the part of the day.
+        if cursor.sees("一晚") {
+            cursor.skip("一");
+            return Some(Choice::day(move |day| Grain::Day.add(day, sign)));
+        }
+        let by = duration(cursor).filter(|by| by.grain >= Grain::Day && !cursor.sees("内|之内|以内"))?;
+        let count = sign * by.count as i64;
+        Some(Choice::day(move |day| {
+            if by.counts_working_days { step(day, count, is_working_day) } else { by.grain.add(day, count) }
+        }))
+    })
+}
+
+fn ranked(cursor: &mut Cursor, sign: i64) -> Option<Choice> {
+    let rank = cursor.pick(&[("那个|一个", 1)]).or_else(|| nth::rank(cursor))?;
+    let count = sign * rank.abs();
+    let falls_on = move |weekday: usize| {
+        move |day| step(day, count, |day| day.weekday().to_monday_zero_offset() as usize == weekday)
+    };
+    if let Some(is_working) = cursor.pick(&[("天", false), ("工作日", true)]) {
+        return Some(Choice::day(move |day| step(day, count, |day| !is_working || is_working_day(day))));
+    }
+    cursor.word(WEEK)?;
+    if cursor.skip("末") {
+        return Some(Choice::one(Grain::Week, falls_on(5)).then(date::weekend()));
+    }
+    date::day_of_week(cursor).map(|day| Choice::day(falls_on(day)))
+}

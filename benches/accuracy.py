@@ -101,6 +101,12 @@ def relations(bench: Bench) -> None:
             show("  50 characters", bench.load(server, bodies, 1, 3))
 
 
+def crowded_relations(bench: Bench) -> None:
+    """Every pair of people in sentences that name three or more."""
+    folder = ROOT / "examples/relations"
+    measure(bench, "crowded sentences", folder / "config.yml", folder / "data", folder / "crowded-test.txt")
+
+
 def events(bench: Bench) -> None:
     train, test = (bench.data / "cec-events" / name for name in ("train.jsonl", "test.jsonl"))
 

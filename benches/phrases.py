@@ -20,6 +20,7 @@ IN_BASE_UNITS = {
     "inch": 0.0254,
     "millilitre": 0.001,
     "pound": 453.592,
+"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_592_000, "year": 31_536_000,
 }
 
 

@@ -24,6 +24,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "intents": accuracy.intents,
     "taggers": accuracy.taggers,
     "relations": accuracy.relations,
+    "crowded": accuracy.crowded_relations,
     "events": accuracy.events,
     "quantities": accuracy.quantities,
     "phrases": phrases.score,

@@ -1,6 +1,7 @@
 """Throughput, latency and memory: beside Rasa, and under stress."""
 
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import rasa_peer
@@ -53,6 +54,13 @@ def under_stress(bench: Bench) -> None:
             bench.load(server, messages(bench), 900, 10) | {"peak_mb": server.megabytes("VmHWM")},
         )
 
+        long = {"texts": ["".join(body["text"] for body in messages(bench) * 3)[:10_000]] * 8}
+        stream = pool.submit(bench.load, server, [long], 4, 14, "/model/parse/batch")
+        time.sleep(1)
+        show("short messages beside long ones", bench.load(server, messages(bench), 4, 12))
+        stream.result()
+
+    with bench.serve("-m", model) as server, ThreadPoolExecutor() as pool:
         resident, failed, swaps = [], 0, 0
         while swaps < 100:
             load = pool.submit(bench.load, server, messages(bench), 8, 10)

@@ -32,9 +32,16 @@ fn neighbouring_digit(cursor: &mut Cursor) -> Option<f64> {
 }
 
 pub fn read(cursor: &mut Cursor, amount: fn(&mut Cursor) -> Option<Amount>) -> Option<Reading> {
-    let upper = |cursor: &mut Cursor| cursor.word(RANGE_WORDS).and_then(|()| cursor.attempt(amount));
     let (from, to) = match cursor.attempt(amount) {
         Some(from) => {
+            // In ¥80-120 the sign is said once.
+            let ends_in_figures = cursor.previous().is_some_and(|c| c.is_ascii_digit());
+            let bare = |cursor: &mut Cursor| {
+                Some(Amount::new(number::count(cursor).filter(|_| ends_in_figures)?, from.unit))
+            };
+            let upper = |cursor: &mut Cursor| {
+                cursor.word(RANGE_WORDS).and_then(|()| cursor.attempt(amount).or_else(|| bare(cursor)))
+            };
             let to = cursor
                 .attempt(|cursor| upper(cursor).filter(|to| to.unit == from.unit && to.value > from.value));
             (from, to)

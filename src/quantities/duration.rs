@@ -1,11 +1,13 @@
-use serde_json::{Value, json};
+use serde_json::json;
 
+use super::amount::{self, Amount};
 use super::cursor::Cursor;
 use super::grain::Grain;
-use super::number;
+use super::{Reading, number};
 
 /// A unit's words, its grain, and how many of the grain it is.
-const UNITS: [(&str, (Grain, f64)); 9] = [
+const UNITS: [(&str, (Grain, f64)); 10] = [
+    ("毫秒", (Grain::Second, 0.001)),
     ("秒|秒钟", (Grain::Second, 1.0)),
     ("分钟|min", (Grain::Minute, 1.0)),
     ("刻钟", (Grain::Minute, 15.0)),
@@ -52,6 +54,10 @@ impl Duration {
 
 /// One number and its unit: 三天, 半个月, 一个半小时, 两年半.
 fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
+    // In Cantonese, 個半鐘 is an hour and a half.
+    if !cursor.previous().is_some_and(number::is_numeral) && cursor.skip("个半钟") {
+        return Some(Duration { count: 1.5, grain: Grain::Hour, counts_working_days: false });
+    }
     let mut count = cursor.pick(&[("半", 0.5)]).or_else(|| number::count(cursor))?;
     cursor.skip("多|来");
     let is_counted = cursor.skip("个");
@@ -62,7 +68,7 @@ fn part(cursor: &mut Cursor, is_later_part: bool) -> Option<Duration> {
             { *cursor }.attempt(|cursor| number::count(cursor).and_then(|_| cursor.word("秒"))).is_some();
         (is_later_part
             || has_seconds
-            || cursor.sees("半钟")
+            || cursor.sees("半")
             || (unit.0 == Grain::Day && cursor.sees("后|前|内|之内|以内")))
         .then_some(unit)
     };
@@ -90,12 +96,26 @@ pub fn duration(cursor: &mut Cursor) -> Option<Duration> {
     Some(total.whole())
 }
 
-pub fn read(cursor: &mut Cursor) -> Option<Value> {
+/// One end of a range.
+fn amount(cursor: &mut Cursor) -> Option<Amount> {
+    let Duration { count, grain, .. } = part(cursor, false)?;
+    Some(Amount::new(count, grain.name()))
+}
+
+pub fn read(cursor: &mut Cursor) -> Option<Reading> {
     // 2027年 is a date, whether or not dates are asked for.
-    let Duration { count, grain, .. } = duration(cursor)
-        .filter(|length| length.grain != Grain::Year || !(1900.0..2100.0).contains(&length.count))?;
-    let (value, seconds) = (number::to_json(count), number::to_json(count * grain.seconds()));
-    Some(
-        json!({ "value": value, grain.name(): value, "type": "value", "unit": grain.name(), "normalized": { "value": seconds, "unit": "second" } }),
-    )
+    let mut ahead = *cursor;
+    number::small(&mut ahead)
+        .is_none_or(|year| !(1900..2100).contains(&year) || !ahead.sees("年|到|至|-|~"))
+        .then_some(())?;
+    let range = cursor.attempt(|cursor| {
+        amount::read(cursor, amount)
+            .filter(|reading| matches!(reading, Reading::Value(value) if value["type"] == "interval"))
+    });
+    range.or_else(|| {
+        let Duration { count, grain, .. } = duration(cursor)?;
+        let (value, seconds) = (number::to_json(count), number::to_json(count * grain.seconds()));
+        let normalized = json!({ "value": seconds, "unit": "second" });
+        Some(Reading::Value(json!({ "value": value, grain.name(): value, "type": "value", "unit": grain.name(), "normalized": normalized })))
+    })
 }

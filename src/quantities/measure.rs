@@ -25,7 +25,8 @@ const DISTANCE: [Unit; 7] = [
     ("英里", ("mile", 1.0)),
     ("英寸", ("inch", 1.0)),
 ];
-const VOLUME: [Unit; 2] = [("升|公升|l", ("litre", 1.0)), ("毫升|ml", ("millilitre", 1.0))];
+const VOLUME: [Unit; 3] =
+    [("立方米|立方", ("litre", 1e3)), ("升|公升|l", ("litre", 1.0)), ("毫升|ml|cc", ("millilitre", 1.0))];
 
 /// `5G` is a network or a data plan, and `100M` a bandwidth: lower-case letters alone are units.
 fn measure(cursor: &mut Cursor, units: &[Unit], rest: fn(&mut Cursor) -> Option<f64>) -> Option<Amount> {

@@ -18,12 +18,14 @@ mod time;
 mod url;
 mod words;
 
+use itertools::Itertools;
 use jiff::ZonedDateTime;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use self::cursor::Cursor;
 use self::words::Words;
+use crate::discourse::{Draft, Edit};
 use crate::doc::Prefer;
 use crate::text::{Span, Text, is_han, splits_word};
 
@@ -77,7 +79,7 @@ impl Dimension {
             Self::Distance => amount::read(cursor, measure::distance),
             Self::Volume => amount::read(cursor, measure::volume),
             Self::PhoneNumber => phone::read(cursor).map(Reading::Value),
-            Self::Duration => duration::read(cursor).map(Reading::Value),
+            Self::Duration => duration::read(cursor),
             Self::Ordinal => ordinal::read(cursor).map(Reading::Value),
         }
     }
@@ -108,10 +110,24 @@ pub struct Found {
 /// Every character that can begin something, other than a numeral or ASCII. It spares the grammar
 /// most positions.
 const OPENERS: &str = "¥€£₩人美港欧英日韩台新澳加泰摄华参第首半负零俩仨今明昨前后大听琴寻噚㖊上下这本次来去旧出周星礼月年早朝晚夜凌清黎中正午傍黄深晏\
-    现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头工逢天惊谷芒夏处秋寒霜雨白龙";
+    现此而依马立差过再最近未接从由每元除春情妇植愚劳青儿端七建教国重冬腊小平圣万感母父双光农阴闰当头工逢天惊谷芒夏处秋寒霜雨白龙个晌";
 
 /// The `dimensions`, which must be sorted, in `text`. From left to right the longest reading wins.
 pub fn find(text: &Text, dimensions: &[Dimension], view: &Viewpoint) -> Vec<Found> {
+    // Speech recognisers put a space after every word, or every character.
+    let spaces =
+        text.chars().array_windows().positions(|&[a, space, b]| space == ' ' && is_han(a) && is_han(b));
+    let cuts =
+        spaces.map(|at| Edit { span: Span::new(at + 1, at + 2), replacement: String::new() }).collect_vec();
+    if cuts.len() < 3 || text.len() > 5 * cuts.len() {
+        return scan(text, dimensions, view);
+    }
+    let draft = Draft::of(text).edited(&cuts);
+    let found = scan(&Text::new(draft.text(), text.folding()), dimensions, view);
+    found.into_iter().map(|found| Found { span: draft.source(found.span), ..found }).collect()
+}
+
+fn scan(text: &Text, dimensions: &[Dimension], view: &Viewpoint) -> Vec<Found> {
     let (chars, words) = (text.chars(), Words::new(text));
     let (mut found, mut done, mut earlier) = (Vec::new(), 0, None);
     for (start, (byte, first)) in text.lower.as_str().char_indices().enumerate() {
@@ -126,7 +142,11 @@ pub fn find(text: &Text, dimensions: &[Dimension], view: &Viewpoint) -> Vec<Foun
         }
         let readings = dimensions.iter().rev().filter_map(|&dimension| {
             let mut cursor = Cursor::new(text, byte);
-            let reading = dimension.read(&mut cursor, view, earlier)?;
+            // Where numbers are not asked for, the 两万 of 预算两万 is money.
+            let is_money = dimension == Dimension::AmountOfMoney && !dimensions.contains(&Dimension::Number);
+            let reading = cursor
+                .attempt(|cursor| dimension.read(cursor, view, earlier))
+                .or_else(|| is_money.then(|| amount::read(&mut cursor, money::implied))?)?;
             let span = cursor.span_from(byte);
             (matches!(reading, Reading::Impossible) || words.allow(dimension, span))
                 .then_some((dimension, span, reading, cursor))

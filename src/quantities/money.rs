@@ -1,10 +1,11 @@
 use super::amount::Amount;
 use super::cursor::Cursor;
 use super::number;
+use crate::discourse::pattern;
 
 const YUAN: &str = "CNY";
 const NAMES: [(&str, &str); 12] = [
-    ("人民币|rmb|cny", YUAN),
+    ("人民币|软妹币|rmb|cny", YUAN),
     ("美元|美金|美刀|usd", "USD"),
     ("欧元|eur", "EUR"),
     ("英镑|gbp", "GBP"),
@@ -41,6 +42,17 @@ pub fn amount(cursor: &mut Cursor) -> Option<Amount> {
     });
     let unit = named_last.or(named_first).or(whole.map(|_| YUAN))?;
     Some(Amount { value: whole.unwrap_or(said), unit, said })
+}
+
+/// A number with no unit, just after a word about money.
+pub fn implied(cursor: &mut Cursor) -> Option<Amount> {
+    let signs = pattern!(
+        "(?:预算|[工薪]资|[月年底]薪|价格?|[房月]租|[租押定本]金|费用?|金额|额度|转账?|充值?|[付还贷存取借交花赔])[是为在要了到个约大概只有 :]*$"
+    );
+    signs.is_match(cursor.clause_before()).then_some(())?;
+    let said = number::count(cursor)?;
+    (said >= 10.0 && !number::counts_something(*cursor) && !cursor.sees("%|月|日|点|:|/|g|m|兆|积分|路"))
+        .then(|| Amount::new(said, YUAN))
 }
 
 /// What follows the whole yuan: 三块五, 三块半, 三元五角二分, 三块零五分.

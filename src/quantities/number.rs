@@ -10,7 +10,7 @@ use crate::discourse::pattern;
 /// Words that count things. After one, a numeral is surely a number.
 pub const MEASURE_WORDS: &str = "个|位|名|人|张|只|条|件|本|份|杯|瓶|碗|盘|盒|包|袋|箱|罐|桶|壶|套|双|对|副|台|部|辆|架|艘|间|栋|座|家|\
     次|遍|趟|回|场|首|篇|封|支|根|颗|粒|片|块|朵|棵|束|把|串|笼|顿|节|集|期|章|页|层|楼|岁|倍|折|晚|夜|天|周|年|种|类|款|项|门|\
-    道|句|段|笔|单|例|头|匹|枚|幅|盏|顶|桌|排|组|批|星|级|档|站|号|斤|两|克|米|元|毛|角|分|秒|度|升|吨|公|小时|扎|听|碟|盆|枝|室|厅";
+    道|句|段|笔|单|例|头|匹|枚|幅|盏|顶|桌|排|组|批|星|级|档|站|号|斤|两|克|米|元|毛|角|分|秒|度|升|吨|公|小时|扎|听|碟|盆|枝|室|厅|户";
 const FINANCIAL: &str = "壹贰叁叄肆伍陆柒捌玖拾佰仟";
 /// Past this, a float no longer holds every whole number.
 const MOST_DIGITS: usize = 15;
@@ -55,21 +55,29 @@ pub fn digit_string(cursor: &mut Cursor) -> String {
 fn arabic(cursor: &mut Cursor, decimals: bool) -> Option<f64> {
     let is_digit = |c: char| c.is_ascii_digit();
     let mut literal = cursor.take_while(is_digit).to_owned();
-    let mut group = |mark: char, fits: fn(usize) -> bool, cursor: &mut Cursor| {
+    let mut group = |mark: char, fits: fn(&str) -> bool, cursor: &mut Cursor| {
         let mut trial = *cursor;
         trial.char(|c| (c == mark && !literal.is_empty()).then_some(()))?;
-        let digits = Some(trial.take_while(is_digit)).filter(|digits| fits(digits.len()))?;
+        let digits = Some(trial.take_while(is_digit)).filter(|digits| fits(digits))?;
         literal += &format!("{}{digits}", if mark == '.' { "." } else { "" });
         *cursor = trial;
         Some(())
     };
-    while decimals && group(',', |length| length == 3, cursor).is_some() {}
+    // After a space, only a group that can be no number of its own: 12 000.
+    let is_padded = |digits: &str| digits.len() == 3 && digits.starts_with("00");
+    while decimals
+        && group(',', |digits| digits.len() == 3, cursor).or_else(|| group(' ', is_padded, cursor)).is_some()
+    {
+    }
     if decimals {
-        group('.', |length| length > 0, cursor);
-        if cursor.peek() == Some('e')
-            && let Some(exponent) = pattern!(r"^e[+-]?\d{1,2}(?-u:\b)").find(cursor.rest())
+        group('.', |digits| !digits.is_empty(), cursor);
+        let power = cursor.peek().filter(|c| matches!(c, 'e' | '×' | 'x' | '*'));
+        let exponent = pattern!(r"^(?:e|[×x*]10\^)([+-]?\d{1,2})(?-u:\b)");
+        if let Some(exponent) =
+            power.and_then(|_| exponent.captures(cursor.rest())).filter(|_| !literal.is_empty())
         {
-            literal += cursor.take(exponent.len());
+            literal += &format!("e{}", &exponent[1]);
+            cursor.take(exponent[0].len());
         }
     }
     literal.parse().ok().filter(|_| literal.find('.').unwrap_or(literal.len()) <= MOST_DIGITS)
@@ -169,11 +177,11 @@ pub fn small(cursor: &mut Cursor) -> Option<i32> {
     })
 }
 
-/// The k and w of 5k and 2w. Only talk of money tells them from a screen's 4K and a lamp's 5W.
+/// The k and w of 5k and 2w. Only talk of money or of a following tells them from a screen's 4K and a lamp's 5W.
 fn shorthand(cursor: &mut Cursor) -> Option<f64> {
     let mut after = *cursor;
     let size = after.pick(&[("k", 1e3), ("w", 1e4)])?;
-    let is_money = after.sees("块|元") || "薪资算价款费金".chars().any(|sign| cursor.has_passed(sign));
+    let is_money = after.sees("块|元") || "薪资算价款费金量粉".chars().any(|sign| cursor.has_passed(sign));
     is_money.then(|| {
         *cursor = after;
         size
@@ -263,6 +271,13 @@ fn plain(cursor: &mut Cursor) -> Option<f64> {
     let and_a_half = |cursor: &mut Cursor| {
         cursor.word("个半").and(cursor.not("小时|钟|月|星期|礼拜|天")).map(|()| value + 0.5)
     };
+    let tenths = |cursor: &mut Cursor| {
+        cursor
+            .word("成")
+            .and(cursor.not("都|人|年|功|本|员|品|绩|交|团|套|熟|新"))
+            .filter(|()| value <= 10.0)
+            .map(|()| value / 10.0)
+    };
     let starts_range = |cursor: &mut Cursor| {
         let mut end = *cursor;
         end.word(RANGE_WORDS)?;
@@ -276,6 +291,7 @@ fn plain(cursor: &mut Cursor) -> Option<f64> {
         .or_else(|| cursor.attempt(over))
         .or_else(|| cursor.attempt(mixed))
         .or_else(|| cursor.attempt(and_a_half))
+        .or_else(|| cursor.attempt(tenths))
         .or_else(|| starts_range(cursor))
         .or(Some(value))
 }

@@ -83,7 +83,8 @@ impl<'a> Words<'a> {
                 span.len() > 1 || !self.ends_a_name(span)
             }
             Dimension::Number | Dimension::Ordinal => {
-                let after = after.strip_prefix(['多', '余', '来']).filter(|_| span.len() > 1).unwrap_or(after);
+                let after =
+                    after.strip_prefix(['多', '余', '来']).filter(|_| span.len() > 1).unwrap_or(after);
                 let counts = after.is_empty()
                     || is_one_of(MEASURE_WORDS, after)
                     || ((is_numeric_word || found == "两")

@@ -14,6 +14,7 @@ mod load;
 mod model_file;
 mod model_folder;
 mod projects;
+mod requests;
 mod safety;
 mod server;
 mod slips;

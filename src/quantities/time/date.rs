@@ -61,7 +61,7 @@ const PAIRS: [(&str, i64); 3] =
 const DAYS: [(&str, i64); 9] = [
     ("今天|今日|今儿|今儿个", 0),
     ("明天|明日|明儿|明儿个|听日", 1),
-    ("后天|后日", 2),
+    ("后天|后日|后儿|后儿个", 2),
     ("大后天|大后日", 3),
     ("大大后天", 4),
     ("昨天|昨日|昨儿|琴日|寻日|噚日|㖊日", -1),
@@ -97,8 +97,8 @@ const PARTS_OF_MONTH: [(&str, (i64, Option<i64>)); 5] = [
 const PARTS_OF_YEAR: [(&str, (i64, Option<i64>)); 4] = [
     ("年初", (0, Some(1))),
     ("年底|年末|年尾", (11, None)),
-    ("上半年|前半年", (0, Some(6))),
-    ("下半年|后半年", (6, None)),
+    ("上半年|前半年|h1", (0, Some(6))),
+    ("下半年|后半年|h2", (6, None)),
 ];
 
 pub fn dates(cursor: &mut Cursor, now: DateTime) -> Option<Dates> {
@@ -194,17 +194,25 @@ pub fn unit_or_range(cursor: &mut Cursor, units: &str) -> Option<()> {
     })
 }
 
-/// 2027年, 二零二七年, the first of 2020到2023年; or, before a month, 27年.
+/// 2027年, 二零二七年, the first of 2020到2023年; or 九八年 and, before a month, 27年.
 fn year(cursor: &mut Cursor, now: DateTime) -> Option<i16> {
+    let in_figures = cursor.peek()?.is_ascii();
     let digits = number::digit_string(cursor);
+    // 三四年 is three or four years.
+    let may_count = in_figures
+        || matches!(digits.as_bytes(), [low, high] if *high == low + 1 || (*low, *high) == (b'3', b'5'));
     let year: i16 = digits.parse().ok()?;
     let mut ahead = *cursor;
     let starts_range =
         ahead.skip(RANGE_WORDS) && number::digit_string(&mut ahead).len() == 4 && ahead.sees("年");
-    (cursor.skip("年|年度") || starts_range).then_some(())?;
+    (cursor.skip("年|年度") || starts_range || digits.len() == 4 && cursor.sees("q1|q2|q3|q4|h1|h2"))
+        .then_some(())?;
     match digits.len() {
         4 if (1000..=2999).contains(&year) => Some(year),
-        2 if { *cursor }.attempt(in_year).is_some() => {
+        2 if !may_count || year >= 60 && cursor.sees("出生|生|毕业|入|参加|的") || { *cursor }
+            .attempt(in_year)
+            .is_some() =>
+        {
             Some(if 2000 + year <= now.year() + 20 { 2000 + year } else { 1900 + year })
         }
         _ => None,

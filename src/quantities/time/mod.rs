@@ -117,11 +117,12 @@ fn open_end(cursor: &mut Cursor, period: Option<&Period>) -> Option<Box<dyn Fn(P
             Period::point(grain.add(time.start, count)?, grain.min(time.grain))
         }));
     }
-    cursor.not("前天|前往|前台|前面|前去|前来|前排|前夕|前后|前门|前三|前十|前端|前任|后天|后台|后面")?;
+    cursor.not("前天|前往|前台|前面|前去|前排|前夕|前后|前门|前三|前十|前端|前任|后天|后台|后面")?;
     // After a day, a lone 后 may well be the start of the next word.
     let is_after =
         is_clock || !cursor.sees("后悔|后续|后来|后勤|后门|后排|后备|后端|后果|后期|后海|后厨|后半");
-    let after = if is_after { "之后|以后|后|过后" } else { "之后|以后" };
+    (is_clock || !cursor.sees("前来")).then_some(())?;
+    let after = if is_after { "之后|以后|以来|后|过后" } else { "之后|以后" };
     let open: fn(Period) -> Period =
         cursor.pick(&[("之前|以前|前", Period::before as _), (after, Period::onward as _)])?;
     Some(Box::new(move |period| Some(open(period))))

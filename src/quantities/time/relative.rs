@@ -6,25 +6,10 @@ use jiff::civil::DateTime;
 use super::date::{self, Dates};
 use super::nth::is_working_day;
 use super::period::Period;
-use super::shift::step;
+use super::shift::{offset, step};
 use crate::quantities::cursor::Cursor;
 use crate::quantities::duration::{Duration, duration};
 use crate::quantities::grain::Grain;
-
-/// 三天后, 过三天, 三天前; the count is negative for the past.
-fn offset(cursor: &mut Cursor) -> Option<Duration> {
-    let says_after = cursor.skip("过|再过");
-    let start = *cursor;
-    let length @ Duration { count, grain, .. } = duration(cursor)?;
-    // 2020年前 is before that year, and 3日前 before the third.
-    let is_date = (grain == Grain::Year && count >= 1000.0)
-        || (cursor.since(start).ends_with('日') && !length.counts_working_days && cursor.sees("前"));
-    let sign = cursor
-        .pick(&[("后|以后|之后|过后", 1.0), ("前|以前|之前", -1.0)])
-        .or(says_after.then_some(1.0))
-        .filter(|_| !is_date)?;
-    Some(Duration { count: sign * count, ..length })
-}
 
 /// By the clock in hours and less, and by the calendar otherwise, so that summer time comes out right.
 fn shift(now: &ZonedDateTime, Duration { count, grain, counts_working_days }: Duration) -> Option<DateTime> {

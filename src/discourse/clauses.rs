@@ -12,18 +12,19 @@ pub fn split(text: &Text, is_whole: impl Fn(usize) -> bool) -> Vec<Span> {
     let is_cut = |at: usize| is_break(chars, at) && !is_whole(at) && !(parts_words && chars[at] == ' ');
     let mut is_joint: Vec<bool> = (0..chars.len()).map(is_cut).collect();
     let mut starts_anew = vec![false; chars.len() + 1];
-    // The first group is dropped. Of the second, which ends a refusal, only the end matters.
+    // The first group is dropped. Of the others, which are refusals, only the end matters.
     let joints = pattern!(
         "还有(?:多|几|没|什么|啥|哪|吗|.{0,3}吗)|[不答说做选]对了",
         r"|(顺便|顺带|另外|此外|然后|并且|同时|对了|以及|而是|接着|还有|所以|但是|可是|\b(?:and also|and then|by the way|but|also|plus|instead)\b)",
         r"|((?:别|甭|不用|不要|不必|先不|^不)[^\pP\s了]{1,8}了)[^\pP\s吧啊哈呀啦吗呢好行可谢]{2}|(不是[^\pP\s是]{1,8}?)(?:就|我)?是",
+        r"|(不[想要][^\pP\s]{2,8}?)(?:我[想要]|[给帮]我)",
     );
     for found in joints.captures_iter(text.lower.as_str()) {
         let span = |group| found.get(group).map(|group| text.lower.span(group.range()));
         if let Some(word) = span(1).filter(|word| !is_whole(word.start)) {
             is_joint[word.range()].fill(true);
         }
-        if let Some(refusal) = span(2).or(span(3)).filter(|refusal| !is_whole(refusal.end - 1)) {
+        if let Some(refusal) = span(2).or(span(3)).or(span(4)).filter(|refusal| !is_whole(refusal.end - 1)) {
             starts_anew[refusal.end] = true;
         }
     }
@@ -68,6 +69,7 @@ mod tests {
             ("转1,200.5元 8:30提醒我", "转1,200.5元 8:30提醒我"),
             ("卡里还有多少钱还有年费怎么收", "卡里还有多少钱|年费怎么收"),
             ("不是退货是查物流", "不是退货|是查物流"),
+            ("我不想听新闻我想听音乐", "我不想听新闻|我想听音乐"),
             ("别导了放会儿广播", "别导了|放会儿广播"),
             ("Don't cancel it. Also, pay my bill", "Don't cancel it|pay my bill"),
             ("查余额 查流水", "查余额|查流水"),

@@ -2,10 +2,9 @@
 
 use serde_json::{Value, json};
 
+use super::Reading;
 use super::cursor::Cursor;
-use super::{Reading, number};
-
-pub const RANGE_WORDS: &str = "到|至|-|~|—|–";
+use super::number::{self, RANGE_WORDS};
 
 pub struct Amount {
     pub value: f64,

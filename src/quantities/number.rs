@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use super::Reading;
-use super::amount::RANGE_WORDS;
 use super::cursor::Cursor;
 use crate::discourse::pattern;
 
@@ -11,6 +10,7 @@ use crate::discourse::pattern;
 pub const MEASURE_WORDS: &str = "个|位|名|人|张|只|条|件|本|份|杯|瓶|碗|盘|盒|包|袋|箱|罐|桶|壶|套|双|对|副|台|部|辆|架|艘|间|栋|座|家|\
     次|遍|趟|回|场|首|篇|封|支|根|颗|粒|片|块|朵|棵|束|把|串|笼|顿|节|集|期|章|页|层|楼|岁|倍|折|晚|夜|天|周|年|种|类|款|项|门|\
     道|句|段|笔|单|例|头|匹|枚|幅|盏|顶|桌|排|组|批|星|级|档|站|号|斤|两|克|米|元|毛|角|分|秒|度|升|吨|公|小时|扎|听|碟|盆|枝|室|厅|户";
+pub const RANGE_WORDS: &str = "到|至|-|~|—|–";
 const FINANCIAL: &str = "壹贰叁叄肆伍陆柒捌玖拾佰仟";
 /// Past this, a float no longer holds every whole number.
 const MOST_DIGITS: usize = 15;
@@ -175,6 +175,14 @@ pub fn small(cursor: &mut Cursor) -> Option<i32> {
     cursor.attempt(|cursor| {
         scaled(cursor, SMALL_UNITS, false).filter(|&value| value < 1e4).map(|value| value as i32)
     })
+}
+
+/// A unit, or the rest of a range that ends in it, as after the 3 of 3到5号.
+pub fn unit_or_range(cursor: &mut Cursor, units: &str) -> Option<()> {
+    let mut ahead = *cursor;
+    cursor
+        .word(units)
+        .or_else(|| ahead.word(RANGE_WORDS).and_then(|()| small(&mut ahead)).and_then(|_| ahead.word(units)))
 }
 
 /// The k and w of 5k and 2w. Only talk of money or of a following tells them from a screen's 4K and a lamp's 5W.

@@ -19,7 +19,7 @@ fn a_parse_has_rasas_keys_trimming_and_offsets() {
     let reply = server.parse("　 😀𠮷查一下魔都的天气 \n");
     assert_eq!(
         keys(&reply),
-        ["text", "intent", "entities", "text_tokens", "intent_ranking", "response_selector"]
+        ["text", "intent", "intents", "entities", "text_tokens", "intent_ranking", "response_selector"]
     );
     assert_eq!(reply["text"], "😀𠮷查一下魔都的天气");
     let city = &reply["entities"][0];
@@ -104,9 +104,11 @@ fn shortcuts_are_checked_against_the_domain() {
         r#"/ask_weather@0.5 {"city":["帝都",3],"k":{}} 你好"#,
         json!({ "name": "ask_weather", "confidence": 0.5 }),
     );
+    let request =
+        json!({ "name": "ask_weather", "confidence": 0.5, "start": 0, "end": 44, "negated": false });
     assert_eq!(
         server.parse(text),
-        json!({ "text": text, "intent": intent, "entities": [entity(json!("帝都")), entity(json!(3))], "intent_ranking": [intent] })
+        json!({ "text": text, "intent": intent, "intents": [request], "entities": [entity(json!("帝都")), entity(json!(3))], "intent_ranking": [intent] })
     );
     for (text, name) in [
         (" /greet ", "greet"),

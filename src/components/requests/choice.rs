@@ -218,7 +218,7 @@ fn settle_without_request(
     }
 }
 
-/// Dates and amounts always come from the whole message, whose other words bear on them.
+/// What rules find, such as dates and amounts, always comes from the whole message.
 fn entities(
     bot: &Knowledge,
     whole: &Reading,
@@ -227,26 +227,39 @@ fn entities(
     is_story: bool,
     refused: &[Span],
 ) -> Vec<Entity> {
-    let mut entities =
-        whole.entities().filter(|entity| !by_part || entity.resolution.is_some()).collect_vec();
+    let mut entities = whole
+        .entities()
+        .filter(|entity| !by_part || entity.confidence.is_none() || entity.resolution.is_some())
+        .collect_vec();
+    let settled = entities
+        .iter()
+        .filter(|entity| entity.resolution.is_none())
+        .map(|entity| entity.span)
+        .sorted()
+        .collect_vec();
     for Part { reading, .. } in parts.iter().filter(|_| by_part) {
         // A tagger has never seen talk that asks nothing, and finds entities in it that are not there.
         let is_idle = !reading.is_likely() || is_story && !signs::asks(reading.text());
         let is_listed = |entity: &Entity| {
             reading.doc.features.patterns.iter().any(|found| reading.draft.source(found.span) == entity.span)
         };
-        entities.extend(
-            reading
-                .entities()
-                .filter(|entity| entity.resolution.is_none() && (!is_idle || is_listed(entity))),
-        );
+        entities.extend(reading.entities().filter(|entity| {
+            entity.resolution.is_none()
+                && !overlaps_any(&settled, entity.span)
+                && (!is_idle || is_listed(entity))
+        }));
     }
     entities.retain(|entity| whole.looked_up.iter().all(|given| !given.span.overlaps(entity.span)));
     entities.extend(whole.looked_up.iter().cloned());
     entities.retain(|entity| {
-        let next = refused.get(refused.partition_point(|span| span.end <= entity.span.start));
-        next.is_none_or(|span| !span.overlaps(entity.span))
+        !overlaps_any(refused, entity.span)
             || bot.entity_types.get(&*entity.kind).is_some_and(|facts| facts.is_kept_when_refused)
     });
     entities
+}
+
+fn overlaps_any(in_order: &[Span], span: Span) -> bool {
+    in_order
+        .get(in_order.partition_point(|other| other.end <= span.start))
+        .is_some_and(|other| other.overlaps(span))
 }

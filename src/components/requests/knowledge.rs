@@ -7,13 +7,14 @@ use rustc_hash::FxHashSet;
 
 use crate::archive::raw;
 use crate::data::{Example, TrainingData};
-use crate::discourse::{clauses, refusal, signs};
+use crate::discourse::refusal::{self, Refusal};
+use crate::discourse::{clauses, signs};
 use crate::intent::scope::{self, Scope};
 use crate::lexical::segmenter::COMMON_WORDS;
 use crate::lexical::sounds::Sounds;
 use crate::linear::{LinearModel, Problem};
 use crate::pipeline::prelude::*;
-use crate::text::{self, Key, Text, is_han};
+use crate::text::{self, Key, Span, Text, is_han};
 
 /// Of the words that slips are mended to. Values come first.
 const MOST_TERMS: usize = 50_000;
@@ -73,6 +74,8 @@ pub struct Knowledge {
     pub sounds: Sounds,
     /// The [`size`] that all but the longest examples stay within.
     usual_size: usize,
+    /// Whether the examples put spaces between Chinese words, so that a space ends no clause.
+    pub has_spaced_words: bool,
     #[serde(with = "raw")]
     examples: FxHashSet<Key>,
     /// The terms, the words and the pairs of ideographs that the data has.
@@ -137,6 +140,9 @@ impl Knowledge {
 
         let sizes = cases.iter().map(|(_, doc)| size(&doc.text));
         let usual_size = sizes.k_largest(cases.len().div_ceil(20)).last().unwrap_or_default();
+        let is_spaced = |(_, doc): &&Case| {
+            doc.text.chars().array_windows().any(|&[a, space, b]| space == ' ' && is_han(a) && is_han(b))
+        };
         let terms = terms(training, &cases);
         let pairs = cases.iter().flat_map(|(_, doc)| {
             doc.text.chars().array_windows::<2>().map(|pair| Key::of(&String::from_iter(pair)))
@@ -154,6 +160,7 @@ impl Knowledge {
             labels,
             yes_no,
             usual_size,
+            has_spaced_words: cases.iter().filter(is_spaced).count() > cases.len() / 5,
             terms,
         })
     }
@@ -247,11 +254,13 @@ fn entity_types(data: &TrainingData, cases: &[Case]) -> BTreeMap<String, EntityT
     data.regexes.iter().for_each(|regex| types.entry(regex.name.clone()).or_default().has_regex = true);
     for (example, doc) in cases.iter().filter(|(example, _)| !example.entities.is_empty()) {
         let clauses = clauses::split(&doc.text, |_| false);
-        for clause in clauses
-            .iter()
-            .filter(|&&clause| clauses.len() > 1 && refusal::find(doc.text.lower.slice(clause)).is_some())
-        {
-            for entity in example.entities.iter().filter(|entity| entity.span.overlaps(*clause)) {
+        for clause in clauses.iter().filter(|_| clauses.len() > 1) {
+            let words = doc.text.lower.slice(*clause);
+            let Some(Refusal { cue, .. }) = refusal::find(words) else { continue };
+            // A title may hold the refusing word itself.
+            let cue = clause.start + words[..cue.start].chars().count();
+            let is_refused = |span: Span| span.overlaps(*clause) && !span.range().contains(&cue);
+            for entity in example.entities.iter().filter(|entity| is_refused(entity.span)) {
                 types.entry(entity.entity.clone()).or_default().is_kept_when_refused = true;
             }
         }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::knowledge::{Knowledge, Purpose};
-use super::reading::{LIKELY, Reader, Reading};
+use super::reading::{LIKELY, Reader, Reading, SURE};
 use crate::discourse::refusal::{self, Refusal};
 use crate::discourse::{Edit, clauses, signs};
 use crate::error::Result;
@@ -39,10 +39,11 @@ pub fn of(reader: &Reader, whole: &Reading) -> Result<Vec<Part>> {
         return Ok(Vec::new());
     }
     let is_whole = settled(whole);
-    let clauses = clauses::split(&whole.doc.text, |at| is_whole[at]);
+    let is_habit = |at: usize| reader.bot.has_spaced_words && whole.doc.text.chars()[at] == ' ';
+    let clauses = clauses::split(&whole.doc.text, |at| is_whole[at] || is_habit(at));
     let readings = if clauses.len() > 1 {
         reader.read(clauses.iter().map(|&clause| whole.draft.part(clause)).collect(), whole)?
-    } else if refusal::find(whole.text()).is_some() {
+    } else if refusal_in(whole).is_some() {
         vec![reader.again(whole)]
     } else {
         return Ok(cut_run_on(reader, whole, 2)?
@@ -52,7 +53,7 @@ pub fn of(reader: &Reader, whole: &Reading) -> Result<Vec<Part>> {
     };
     let mut parts = Vec::new();
     for reading in readings {
-        match refusal::find(reading.text()) {
+        match refusal_in(&reading) {
             _ if !parts.is_empty() && refusal::is_withdrawal(reading.text()) => {
                 parts.push(Part { reading, stance: Stance::Withdrawal })
             }
@@ -66,6 +67,15 @@ pub fn of(reader: &Reader, whole: &Reading) -> Result<Vec<Part>> {
     }
     favour_likely_places(reader.bot, &mut parts);
     Ok(parts)
+}
+
+/// The 别 of 播放别让我一个人醉 is part of a title, and refuses nothing.
+fn refusal_in(reading: &Reading) -> Option<Refusal> {
+    refusal::find(reading.text()).filter(|refusal| {
+        let cue = reading.doc.text.lower.span(refusal.cue.clone());
+        let holds_cue = |span: Span| span.start > 1 && span.start <= cue.start && cue.end + 1 < span.end;
+        !(reading.log_odds() >= SURE && reading.sure_entities().any(|entity| holds_cue(entity.span)))
+    })
 }
 
 /// A request is likelier than usual after a refusal, beside another request, and where a story turns to asking.
@@ -153,8 +163,13 @@ fn cut_run_on(reader: &Reader, reading: &Reading, depth: usize) -> Result<Vec<Re
     }
     let weakest = requests.iter().map(Reading::log_odds).fold(f32::INFINITY, f32::min);
     let are_distinct = requests.iter().map(Reading::label).tuple_windows().all(|(a, b)| a != b);
-    let is_better = weakest > LIKELY + 0.5 && weakest > reading.log_odds() - 2.0;
-    if !(is_better && are_distinct && requests.iter().all(|request| request.is_request(reader.bot))) {
+    // A classifier with many examples is sure of any fragment, so there the halves must beat the whole.
+    let allowance = 2.0 - 3.0 * (1.0 - reader.bot.scope.trust());
+    let is_better = weakest > LIKELY + 0.5 && weakest > reading.log_odds() - allowance;
+    if !(is_better
+        && are_distinct
+        && requests.iter().all(|request| request.is_request(reader.bot) && !request.is_fragment()))
+    {
         requests.clear();
     }
     Ok(requests)

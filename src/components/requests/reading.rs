@@ -116,6 +116,17 @@ impl Reading {
         self.is_likely() && self.purpose(bot) == Some(Purpose::Request)
     }
 
+    /// Whether it is one character, or a value and no more.
+    pub fn is_fragment(&self) -> bool {
+        let length = self.doc.text.len();
+        length < 2 || self.doc.entities.iter().any(|entity| entity.span.len() == length)
+    }
+
+    /// At their places in the draft.
+    pub fn sure_entities(&self) -> impl Iterator<Item = &Entity> {
+        self.doc.entities.iter().filter(|entity| entity.confidence.is_some_and(|confidence| confidence > 0.8))
+    }
+
     /// Its entities, at their places in the message.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.doc

@@ -18,6 +18,7 @@ const PLAIN: f32 = 2.5;
 const CLEAR_GAIN: f32 = 2.0;
 /// Spelling is compared with this many terms, and in texts of up to this many characters.
 const MOST_COMPARED: (usize, usize) = (3000, 400);
+const MOST_NAMES: usize = 32;
 
 struct Slip<'a> {
     span: Span,
@@ -92,6 +93,8 @@ fn find<'a>(bot: &'a Knowledge, reading: &Reading) -> Vec<Slip<'a>> {
     let mut is_settled = vec![false; chars.len()];
     reading.doc.features.patterns.iter().for_each(|found| is_settled[found.span.range()].fill(true));
 
+    let names = reading.sure_entities().map(|entity| entity.span).take(MOST_NAMES).collect_vec();
+
     let by_sound = |(span, place): (Span, usize)| {
         let (term, typed) = (&bot.terms[place], text.lower.slice(span));
         if span.len() < 2
@@ -100,9 +103,14 @@ fn find<'a>(bot: &'a Knowledge, reading: &Reading) -> Vec<Slip<'a>> {
         {
             return None;
         }
-        if !typed.chars().all(is_han) {
+        if typed.contains(|c: char| c.is_ascii_alphabetic()) {
             return Some(Slip::new(span, term, false));
         }
+        // A name that the tagger is sure of is mended whole or not at all.
+        let is_broken = |name: Span| name.overlaps(span) && (name != span || term.value_of.is_none());
+        (typed.chars().all(is_han)
+            && !(reading.log_odds() >= SURE && names.iter().any(|&name| is_broken(name))))
+        .then_some(())?;
         (span.len() == term.text.chars().count()).then_some(())?;
         let changed = span
             .range()
@@ -118,7 +126,9 @@ fn find<'a>(bot: &'a Knowledge, reading: &Reading) -> Vec<Slip<'a>> {
             })
         };
         let is_grammar = |at: usize| "的了是在我你他不没有要吗呢吧把给和就也都一个这那".contains(chars[at]);
-        let is_meant = |&at: &usize| is_settled[at] || span.len() < 3 && (is_attested(at) || is_grammar(at));
+        let is_meant = |&at: &usize| {
+            is_settled[at] || span.len() < 3 && is_attested(at) || span.len() < 4 && is_grammar(at)
+        };
         (!changed.is_empty() && !changed.iter().any(is_meant)).then_some(())?;
         let in_words =
             changed.iter().map(|&at| word_at(at)).filter(|word| word.end - word.start > 1).collect_vec();
@@ -128,7 +138,8 @@ fn find<'a>(bot: &'a Knowledge, reading: &Reading) -> Vec<Slip<'a>> {
             && term.value_of.is_some();
         let is_cut = in_words.iter().any(|word| word.start < span.start || word.end > span.end);
         let is_word = in_words.iter().any(|word| word.end - word.start == span.len()) || is_cut;
-        (!(is_name || is_cut && changed.len() > 1)).then_some(Slip::new(span, term, is_word))
+        let cuts_both = word_at(span.start).start < span.start && word_at(span.end - 1).end > span.end;
+        (!(is_name || cuts_both || is_cut && changed.len() > 1)).then_some(Slip::new(span, term, is_word))
     };
     let mut slips = bot.sounds.find(text).into_iter().filter_map(by_sound).collect_vec();
 

@@ -30,6 +30,12 @@ impl Choice {
         Self::one(grain, Some)
     }
 
+    /// Nothing, if there is no such month.
+    pub fn month(month: i64) -> Self {
+        Self::one(Grain::Month, move |start| start.with().month(month.try_into().ok()?).build().ok())
+            .with_rule(format!("BYMONTH={month}"))
+    }
+
     /// From the `from`th `grain` to the `to`th, or to the end of the `cycle`.
     pub fn stretch(cycle: Grain, grain: Grain, (from, to): (i64, Option<i64>)) -> Self {
         let end = move |start| to.map_or_else(|| cycle.add(start, 1), |to| grain.add(start, to));

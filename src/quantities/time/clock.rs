@@ -2,12 +2,11 @@
 
 use jiff::civil::DateTime;
 
-use super::date::unit_or_range;
 use super::period::Period;
 use crate::discourse::pattern;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
-use crate::quantities::number;
+use crate::quantities::number::{self, unit_or_range};
 
 /// The hours that a part of the day covers, and the first of the twelve in which its clock times lie.
 #[derive(Clone, Copy)]

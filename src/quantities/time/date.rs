@@ -1,60 +1,16 @@
-//! Days, weeks, months and years: a cycle, perhaps one turn of it, and a choice within the turn.
+//! Days, weeks, months and years, by their names.
 
 use jiff::civil::DateTime;
 
 use super::choice::Choice;
-use super::period::Period;
+use super::dates::Dates;
+use super::week::{WEEK, in_week, is_working_day, named_weekday};
 use super::{figures, holiday, nth, shift};
-use crate::quantities::amount::RANGE_WORDS;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
-use crate::quantities::number;
-
-pub struct Dates {
-    cycle: Grain,
-    /// The start of the one turn that is meant, if the text says which.
-    fixed: Option<DateTime>,
-    choice: Choice,
-}
-
-impl Dates {
-    pub fn every(cycle: Grain, choice: Choice) -> Self {
-        Self { cycle, fixed: None, choice }
-    }
-
-    /// A choice from the turn that `moment` is in.
-    pub fn at(moment: DateTime, cycle: Grain, choice: Choice) -> Self {
-        Self { cycle, fixed: Some(cycle.start_of(moment)), choice }
-    }
-
-    pub fn in_year(year: i16, choice: Choice) -> Option<Self> {
-        Some(Self::at(DateTime::new(year, 1, 1, 0, 0, 0, 0).ok()?, Grain::Year, choice))
-    }
-
-    /// The day or the year that is `count` after the present one.
-    pub fn shifted(now: DateTime, grain: Grain, count: i64) -> Option<Self> {
-        Some(Self::at(grain.add(grain.start_of(now), count)?, grain, Choice::whole(grain)))
-    }
-
-    pub fn is_fixed(&self) -> bool {
-        self.fixed.is_some()
-    }
-
-    pub fn is_weekday(&self) -> bool {
-        self.cycle == Grain::Week && self.choice.unit == Some(Grain::Day)
-    }
-
-    /// The dates in the turn that is `count` after the one of `moment`. Fixed ones have turn 0 alone.
-    pub fn turn(&self, moment: DateTime, count: i64) -> Option<Period> {
-        (self.choice.pick)(match self.fixed {
-            Some(start) => (count == 0).then_some(start)?,
-            None => self.cycle.add(self.cycle.start_of(moment), count)?,
-        })
-    }
-}
+use crate::quantities::number::{self, RANGE_WORDS, unit_or_range};
 
 const MOST_STEPS: usize = 5;
-pub const WEEK: &str = "周|星期|礼拜";
 /// Two days in a row, by the first's distance from today.
 const PAIRS: [(&str, i64); 3] =
     [("今明天|今明两天|今明两日", 0), ("明后天|明后两天|明后两日|明后日", 1), ("昨今两天|昨今两日", -1)];
@@ -142,7 +98,7 @@ fn fixed(cursor: &mut Cursor, now: DateTime) -> Option<Dates> {
         None => {
             let count = cursor.pick(&SHIFTS)?;
             if count != 0 && cursor.skip("工作日") {
-                return Dates::shifted(shift::step(now, count, nth::is_working_day)?, Grain::Day, 0);
+                return Dates::shifted(shift::step(now, count, is_working_day)?, Grain::Day, 0);
             }
             (count, cursor.pick(&CYCLES)?)
         }
@@ -186,14 +142,6 @@ pub fn within(cursor: &mut Cursor, cycle: Grain) -> Option<Choice> {
     })
 }
 
-/// A unit, or the rest of a range that ends in it, as after the 3 of 3到5号.
-pub fn unit_or_range(cursor: &mut Cursor, units: &str) -> Option<()> {
-    let mut ahead = *cursor;
-    cursor.word(units).or_else(|| {
-        ahead.word(RANGE_WORDS).and_then(|()| number::small(&mut ahead)).and_then(|_| ahead.word(units))
-    })
-}
-
 /// 2027年, 二零二七年, the first of 2020到2023年; or 九八年 and, before a month, 27年.
 fn year(cursor: &mut Cursor, now: DateTime) -> Option<i16> {
     let in_figures = cursor.peek()?.is_ascii();
@@ -219,48 +167,6 @@ fn year(cursor: &mut Cursor, now: DateTime) -> Option<i16> {
     }
 }
 
-/// The (周四) of 明天(周四).
-pub fn weekday_in_brackets(cursor: &mut Cursor) -> Option<()> {
-    cursor.word("(").and_then(|()| named_weekday(cursor)).and_then(|_| cursor.word(")"))
-}
-
-fn named_weekday(cursor: &mut Cursor) -> Option<Choice> {
-    cursor.word(WEEK).and_then(|()| in_week(cursor))
-}
-
-/// From Monday, which is day 0.
-pub fn weekday(day: usize) -> Choice {
-    Choice::day(move |monday| Grain::Day.add(monday, day as i64))
-}
-
-pub fn weekend() -> Choice {
-    Choice::stretch(Grain::Week, Grain::Day, (5, None))
-}
-
-/// What follows 周: 三, 日, 末.
-fn in_week(cursor: &mut Cursor) -> Option<Choice> {
-    cursor.word("末|六日|六周日").map(|()| weekend()).or_else(|| cursor.attempt(day_of_week).map(weekday))
-}
-
-pub fn day_of_week(cursor: &mut Cursor) -> Option<usize> {
-    let day = cursor.char(|c| {
-        if matches!(c, '日' | '天') {
-            Some(7)
-        } else {
-            number::digit(c).filter(|day| (1..=7).contains(day) && c != '两')
-        }
-    })?;
-    // 下周天气 is next week's weather, and 下周一起 is "together next week", unless 从 began it.
-    let is_word = match cursor.previous() {
-        Some('天') => cursor.sees("气"),
-        Some('一') => {
-            cursor.sees("起|定|直|共") && !cursor.sees("起飞|起床|直飞|直达") && !cursor.has_passed('从')
-        }
-        _ => false,
-    };
-    (!is_word && !cursor.sees("次")).then_some(day as usize - 1)
-}
-
 fn part_of_month(cursor: &mut Cursor) -> Option<Choice> {
     let days = cursor.pick(&PARTS_OF_MONTH).filter(|_| !cursor.sees("午|秋|国|心|奖|疼|痛|晕|等|款|班"))?;
     Some(Choice::stretch(Grain::Month, Grain::Day, days))
@@ -283,12 +189,6 @@ fn day_of_month(cursor: &mut Cursor, may_be_bare: bool) -> Option<Choice> {
     Some(Choice::day(move |start| start.with().day(day).build().ok()).with_rule(format!("BYMONTHDAY={day}")))
 }
 
-/// Nothing, if there is no such month.
-pub fn month(month: i64) -> Choice {
-    Choice::one(Grain::Month, move |start| start.with().month(month.try_into().ok()?).build().ok())
-        .with_rule(format!("BYMONTH={month}"))
-}
-
 fn in_year(cursor: &mut Cursor) -> Option<Choice> {
     let quarter = |cursor: &mut Cursor| {
         let is_lettered = cursor.skip("q");
@@ -309,8 +209,8 @@ fn in_year(cursor: &mut Cursor) -> Option<Choice> {
             is_dotted.or_else(|| unit_or_range(cursor, "月|月份")).map(|()| number)
         })?;
         Some(match cursor.attempt(|cursor| within(cursor, Grain::Month)) {
-            Some(part) => month(number.into()).then(part),
-            None => month(number.into()),
+            Some(part) => Choice::month(number.into()).then(part),
+            None => Choice::month(number.into()),
         })
     };
     let part =

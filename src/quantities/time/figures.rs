@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::choice::Choice;
 use super::clock;
-use super::date::{self, Dates};
+use super::dates::Dates;
 use crate::discourse::pattern;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
@@ -32,7 +32,7 @@ fn with_year(cursor: &mut Cursor) -> Option<Dates> {
     let mut next = || cursor.attempt(|cursor| cursor.word("-|/|.").and_then(|()| field(cursor, 1..=2)));
     let choice = match (next()?, next()) {
         (month, Some(of_month)) => day(month, of_month),
-        (month @ 1..=12, None) if !is_decimal && year >= 1900 => date::month(month.into()),
+        (month @ 1..=12, None) if !is_decimal && year >= 1900 => Choice::month(month.into()),
         _ => return None,
     };
     cursor.skip("日|号");

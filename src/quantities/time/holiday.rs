@@ -5,6 +5,7 @@ use tyme4rs::tyme::lunar::{LunarDay, LunarMonth};
 use tyme4rs::tyme::solar::{SolarDay, SolarTerm};
 
 use super::choice::Choice;
+use super::nth;
 use super::period::Period;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
@@ -134,7 +135,7 @@ pub fn named(cursor: &mut Cursor) -> Option<Choice> {
         };
         let nth = cursor.attempt(|cursor| {
             cursor.skip("的");
-            let nth = super::nth::rank(cursor).filter(|nth| nth.abs() <= end - first && cursor.skip("天"))?;
+            let nth = nth::rank(cursor).filter(|nth| nth.abs() <= end - first && cursor.skip("天"))?;
             Some(if nth > 0 { first + nth - 1 } else { end + nth })
         });
         return Some(day.then(match nth {

@@ -3,6 +3,7 @@
 mod choice;
 mod clock;
 mod date;
+mod dates;
 mod figures;
 mod holiday;
 mod neighbours;
@@ -12,17 +13,18 @@ mod relative;
 mod repeat;
 mod shift;
 mod tense;
+mod week;
 mod when;
 
 use jiff::civil::DateTime;
 
-use self::date::Dates;
+use self::dates::Dates;
 pub use self::period::Period;
 use self::when::When;
-use super::amount::RANGE_WORDS;
 use super::cursor::Cursor;
 use super::duration::duration;
 use super::grain::Grain;
+use super::number::RANGE_WORDS;
 use super::{Reading, Viewpoint};
 use crate::doc::Prefer;
 

@@ -3,9 +3,8 @@
 use jiff::civil::DateTime;
 
 use super::choice::Choice;
-use super::date::{self, WEEK};
 use super::period::Period;
-use super::repeat::WEEKDAY_CODES;
+use super::week::{self, WEEK, WEEKDAY_CODES, is_working_day};
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
 use crate::quantities::number;
@@ -15,10 +14,6 @@ const UNITS: [(&str, Grain); 4] =
 
 pub fn read(cursor: &mut Cursor, cycle: Grain) -> Option<Choice> {
     cursor.attempt(|cursor| one(cursor, cycle)).or_else(|| cursor.attempt(|cursor| few(cursor, cycle)))
-}
-
-pub fn is_working_day(day: DateTime) -> bool {
-    day.weekday().to_monday_zero_offset() < 5
 }
 
 /// The `nth` of the days that `fit`, from 1; or from the end of the cycle, if it is negative.
@@ -55,9 +50,9 @@ fn one(cursor: &mut Cursor, cycle: Grain) -> Option<Choice> {
         return Some(Choice::day(move |start| nth_day(cycle, start, nth, is_working_day)).with_rule(rule));
     }
     if cursor.skip("周末") {
-        return Some(Choice::one(Grain::Week, falls_on(5)).then(date::weekend()));
+        return Some(Choice::one(Grain::Week, falls_on(5)).then(week::weekend()));
     }
-    if let Some(day) = cursor.attempt(|cursor| cursor.word(WEEK).and_then(|()| date::day_of_week(cursor))) {
+    if let Some(day) = cursor.attempt(|cursor| cursor.word(WEEK).and_then(|()| week::day_of_week(cursor))) {
         return Some(Choice::day(falls_on(day)).with_rule(format!("BYDAY={nth}{}", WEEKDAY_CODES[day])));
     }
     let unit = cursor.pick(&UNITS).filter(|&unit| unit < cycle)?;

@@ -3,10 +3,11 @@
 use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 
-use super::date::{self, Dates};
-use super::nth::is_working_day;
+use super::date;
+use super::dates::Dates;
 use super::period::Period;
 use super::shift::{offset, step};
+use super::week::is_working_day;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::duration::{Duration, duration};
 use crate::quantities::grain::Grain;

@@ -4,15 +4,15 @@ use itertools::Itertools;
 
 use super::choice::Choice;
 use super::clock::{self, TimeOfDay};
-use super::date::{self, Dates, WEEK};
+use super::date;
+use super::dates::Dates;
 use super::period::Period;
-use crate::quantities::amount::RANGE_WORDS;
+use super::week::{self, WEEK, WEEKDAY_CODES};
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
+use crate::quantities::number::RANGE_WORDS;
 
 pub const DAILY: &str = "FREQ=DAILY";
-/// From Monday, which is day 0.
-pub const WEEKDAY_CODES: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 
 /// The days, their time, and the days' part of the rule if a rule can say it.
 pub fn read(cursor: &mut Cursor) -> Option<(Dates, Option<TimeOfDay>, Option<String>)> {
@@ -37,8 +37,8 @@ pub fn read(cursor: &mut Cursor) -> Option<(Dates, Option<TimeOfDay>, Option<Str
         (says_every || is_named || days.len() > 1 && time.is_some()).then_some(())?;
         let rule = format!("FREQ=WEEKLY;BYDAY={}", days.iter().map(|&day| WEEKDAY_CODES[day]).join(","));
         let dates = match *days {
-            _ if is_weekend && time.is_none() => Dates::every(Grain::Week, date::weekend()),
-            [day] => Dates::every(Grain::Week, date::weekday(day)),
+            _ if is_weekend && time.is_none() => Dates::every(Grain::Week, week::weekend()),
+            [day] => Dates::every(Grain::Week, week::weekday(day)),
             _ => Dates::every(Grain::Day, on(days)),
         };
         return Some((dates, time, (says_every || !is_weekend).then_some(rule)));
@@ -66,13 +66,13 @@ fn weekdays(cursor: &mut Cursor) -> Option<Vec<usize>> {
     }
     cursor.skip("的");
     cursor.skip(WEEK);
-    let mut days = vec![date::day_of_week(cursor)?];
+    let mut days = vec![week::day_of_week(cursor)?];
     let another = |cursor: &mut Cursor| {
         let is_range = cursor.skip(RANGE_WORDS);
         cursor.skip("、|和|跟|及");
         cursor.skip(WEEK);
         // The 三 of 周一三点 is an hour.
-        date::day_of_week(cursor).filter(|_| !cursor.sees("点|时|:|十|0|1|2|个")).map(|day| (is_range, day))
+        week::day_of_week(cursor).filter(|_| !cursor.sees("点|时|:|十|0|1|2|个")).map(|day| (is_range, day))
     };
     while let Some((is_range, day)) = cursor.attempt(another) {
         let last = *days.last()?;

@@ -3,8 +3,8 @@
 use jiff::civil::DateTime;
 
 use super::choice::Choice;
-use super::date::{self, WEEK};
-use super::nth::{self, is_working_day};
+use super::nth;
+use super::week::{self, WEEK, is_working_day};
 use crate::quantities::cursor::Cursor;
 use crate::quantities::duration::{Duration, duration};
 use crate::quantities::grain::Grain;
@@ -81,7 +81,7 @@ fn ranked(cursor: &mut Cursor, sign: i64) -> Option<Choice> {
     }
     cursor.word(WEEK)?;
     if cursor.skip("末") {
-        return Some(Choice::one(Grain::Week, falls_on(5)).then(date::weekend()));
+        return Some(Choice::one(Grain::Week, falls_on(5)).then(week::weekend()));
     }
-    date::day_of_week(cursor).map(|day| Choice::day(falls_on(day)))
+    week::day_of_week(cursor).map(|day| Choice::day(falls_on(day)))
 }

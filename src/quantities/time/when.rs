@@ -5,9 +5,9 @@ use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 
 use super::clock::{self, Dial, TimeOfDay};
-use super::date::{self, Dates};
+use super::dates::Dates;
 use super::period::Period;
-use super::{relative, repeat};
+use super::{date, relative, repeat, week};
 use crate::doc::Prefer;
 use crate::quantities::cursor::Cursor;
 use crate::quantities::grain::Grain;
@@ -54,7 +54,7 @@ impl When {
             .or_else(|| cursor.attempt(|cursor| date::dates(cursor, now.datetime())));
         let time = match &dates {
             Some(_) => cursor.attempt(|cursor| {
-                cursor.attempt(date::weekday_in_brackets);
+                cursor.attempt(week::weekday_in_brackets);
                 clock::after_date(cursor)
             }),
             None => Some(cursor.attempt(|cursor| clock::time_of_day(cursor, ends_range))?),

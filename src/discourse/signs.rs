@@ -30,7 +30,7 @@ pub fn narrates(clause: &str) -> bool {
 /// The bytes of a short answer's content, less the words around it: 就叫高兴吧 is 高兴.
 pub fn answer_in(clause: &str) -> Option<std::ops::Range<usize>> {
     let answer = pattern!(
-        r"^(?:那个|这个|[嗯呃哦噢额啊那就是写用填选叫从去]|我叫|我是|我姓|姓名|名字|好像|应该|大概|(?:um|uh|it'?s|it is|i'?m|i am|my name is|call me|this is|the|just|use)\b|\s)*",
+        r"^(?:叫我|\p{Han}{1,4}[写填]|那个|这个|[嗯呃哦噢额啊那就是写用填选叫从去]|我叫|我是|我姓|姓名|名字|好像|应该|大概|(?:um|uh|it'?s|it is|i'?m|i am|my name is|call me|this is|the|just|use)\b|\s)*",
         r"(.*?)(?:[吧啊呀呢哈了]|就行|就好|走|出发|就可以|那个|这个|\bplease|\bone|\s)*$",
     );
     answer.captures(clause)?.get(1).map(|content| content.range()).filter(|content| !content.is_empty())

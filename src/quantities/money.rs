@@ -44,15 +44,18 @@ pub fn amount(cursor: &mut Cursor) -> Option<Amount> {
     Some(Amount { value: whole.unwrap_or(said), unit, said })
 }
 
-/// A number with no unit, just after a word about money.
+/// A number with no unit, beside a word about money.
 pub fn implied(cursor: &mut Cursor) -> Option<Amount> {
     let signs = pattern!(
-        "(?:预算|[工薪]资|[月年底]薪|价格?|[房月]租|[租押定本]金|费用?|金额|额度|转账?|充值?|[付还贷存取借交花赔])[是为在要了到个约大概只有 :]*$"
+        "(?:预算|[工薪]资|[月年底]薪|价格?|[房月]租|[租押定本]金|费用?|金额|额度|转账?|充值?|[付还贷存取借交花赔退扣收])[是为在要了到个约大概只有给我 :]*$"
     );
-    signs.is_match(cursor.clause_before()).then_some(())?;
+    let before = cursor.clause_before();
     let said = number::count(cursor)?;
-    (said >= 10.0 && !number::counts_something(*cursor) && !cursor.sees("%|月|日|点|:|/|g|m|兆|积分|路"))
-        .then(|| Amount::new(said, YUAN))
+    (signs.is_match(before) || cursor.sees("的发票|的红包|的话费|的券|的优惠券|的预算")).then_some(())?;
+    ((10.0..1e9).contains(&said)
+        && !number::counts_something(*cursor)
+        && !cursor.sees("%|月|日|点|:|/|g|m|兆|积分|路"))
+    .then(|| Amount::new(said, YUAN))
 }
 
 /// What follows the whole yuan: 三块五, 三块半, 三元五角二分, 三块零五分.

@@ -80,7 +80,9 @@ pub fn choose(bot: &Knowledge, whole: &Reading, parts: &[Part]) -> Answer {
     let is_one_request = !is_story
         && made().map(|mention| mention.verdict.0).all_equal()
         && main.is_none_or(|main| {
-            whole.log_odds() > main.verdict.1 && whole.purpose(bot) == Some(Purpose::Request)
+            whole.log_odds() > main.verdict.1
+                && whole.purpose(bot) == Some(Purpose::Request)
+                && !main.reading.is_overruled(bot)
         });
 
     let mut answer = Answer {

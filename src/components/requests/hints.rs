@@ -109,7 +109,18 @@ pub fn follow(bot: &Knowledge, whole: &Reading, answer: &mut Answer, typed: &Tex
             .any(|name| name == bot.intent(label) || **name == *bot.scope.labels[label])
     };
     let purpose = bot.labels[label].purpose;
+    let is_expected = |entity: &Entity| hints.expected_entities.iter().any(|kind| **kind == *entity.kind);
+    let is_only_the_value = || {
+        let bare = bare_answer(whole).map(|span| whole.draft.source(span));
+        !signs::asks(whole.text())
+            && answer.entities.iter().any(|entity| is_expected(entity) && Some(entity.span) == bare)
+    };
     let stands = match purpose {
+        Purpose::Request
+            if !hints.expected_entities.is_empty() && answer.requests.len() < 2 && is_only_the_value() =>
+        {
+            false
+        }
         Purpose::Request => {
             log_odds >= SURE || log_odds >= LIKELY && (signs::asks(whole.text()) || is_allowed(label))
         }
@@ -127,7 +138,6 @@ pub fn follow(bot: &Knowledge, whole: &Reading, answer: &mut Answer, typed: &Tex
     let is_short_answer = strength > 0.0
         || matches!(purpose, Purpose::Yes | Purpose::No | Purpose::Courtesy) && log_odds >= SURE;
 
-    let is_expected = |entity: &Entity| hints.expected_entities.iter().any(|kind| **kind == *entity.kind);
     if let Some(entity) = guessed_entity(bot, whole, answer, typed).filter(|_| !is_short_answer) {
         answer.entities.retain(|other| !other.span.overlaps(entity.span));
         answer.entities.push(entity);

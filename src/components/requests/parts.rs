@@ -119,12 +119,14 @@ fn weigh(reader: &Reader, mut reading: Reading, refusal: &Refusal) -> Result<Par
     let owners = (0..bot.labels.len())
         .filter(|&label| is_request(label) && bot.labels[label].negated.contains(&refusal.head));
     if let Some(owner) = reading.assessment.best(owners) {
-        let is_other =
-            refused.is_some_and(|(refused, _)| refused != owner) && refusal.head != text::Key::default();
+        let is_other = core.label().is_some_and(|label| label != owner && is_request(label))
+            && (refused.is_some() || bot.labels[owner].affirmed.is_some())
+            && refusal.head != text::Key::default();
         let log_odds = bot.scope.log_odds(&reading.doc, &reading.assessment, owner, |label| {
             Some(label) != core.label() || !is_other
         });
-        let log_odds = log_odds + if is_other { SAME_NEGATION } else { 0.0 };
+        let is_its_way = bot.labels[owner].affirmed.is_some() && refusal.head != text::Key::default();
+        let log_odds = log_odds + if is_other || is_its_way { SAME_NEGATION } else { 0.0 };
         if log_odds >= LIKELY {
             reading.verdict = Some((owner, log_odds));
             return Ok(Part { reading, stance: Stance::Plain });

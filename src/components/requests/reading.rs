@@ -116,6 +116,13 @@ impl Reading {
         self.is_likely() && self.purpose(bot) == Some(Purpose::Request)
     }
 
+    /// Whether its verdict is not the classifier's, as when a negative has been weighed.
+    pub fn is_overruled(&self, bot: &Knowledge) -> bool {
+        self.label()
+            .zip(self.doc.ranking.first())
+            .is_some_and(|(label, best)| bot.intent(label) != &*best.name)
+    }
+
     /// Whether it is one character, or a value and no more.
     pub fn is_fragment(&self) -> bool {
         let length = self.doc.text.len();

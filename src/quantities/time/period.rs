@@ -55,6 +55,12 @@ impl Period {
         self.shape == PeriodForm::Point && self.grain == Grain::Day
     }
 
+    pub fn two_days(&self) -> Option<[Self; 2]> {
+        let (first, second) = Self::point(self.start, Grain::Day)
+            .and_then(|first| Some((first, Self::point(first.end, Grain::Day)?)))?;
+        (second.end == self.end).then_some([first, second])
+    }
+
     pub fn is_range(&self) -> bool {
         self.shape == PeriodForm::Range
     }

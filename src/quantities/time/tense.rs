@@ -10,7 +10,7 @@ pub fn of(start: Cursor, end: Cursor) -> Option<Prefer> {
     let (before, after) = (start.clause_before(), end.clause_after());
     // Only the past leaves records.
     let records = pattern!(
-        "^[^要订]{0,6}(?:账单|消费|流水|记录|明细|订单|交易|[话水电气]费|开销|支出|收入|销量|销售额|业绩|考勤|录像|监控|回放|那笔|那单|以来)"
+        "^[^要订]{0,6}(?:账单|消费|流水|记录|明细|订单|交易|[话水电气]费|开销|支出|收入|销量|销售额|业绩|考勤|录像|监控|回放|发票|那笔|那单|以来)"
     );
     // The first group is a plan, and the second a deed: a verb with 了, 过 or 的.
     let verbs = pattern!(
@@ -22,7 +22,7 @@ pub fn of(start: Cursor, end: Cursor) -> Option<Prefer> {
     let plans = pattern!(
         "[订定约买]|提醒|安排|打算|准备|计划|[改推延挪换调][^,]?[到成至]|能不能|可以|要在|会在|将[在于]"
     );
-    let memories = pattern!("已经|还没|还不|上次|上回|那次|当时|自从|一直|至今|到现在|怎么还");
+    let memories = pattern!("已经|还没|还不|上次|上回|那次|当时|自从|一直|至今|到现在|怎么还|到哪");
     let verb = || {
         let is_deed = verbs.captures(after)?.get(2).is_some();
         Some(if is_deed { Prefer::Past } else { Prefer::Future })

@@ -87,7 +87,11 @@ impl When {
             Some(dates) => dates.turn(from, turn),
             None => Period::point(Grain::Day.add(from, turn)?, Grain::Day),
         };
-        turns.filter_map(day).map(move |day| match &self.time {
+        // A time of day may be on either day of a weekend.
+        let days = turns
+            .filter_map(day)
+            .flat_map(|period| self.time.as_ref().and(period.two_days()).map_or(vec![period], Vec::from));
+        days.map(move |day| match &self.time {
             None => vec![day],
             // 下周的下午 is no one time.
             Some(_) if !day.is_day() => Vec::new(),
@@ -114,7 +118,9 @@ impl When {
 
     /// The latest such time that has begun by `from`.
     pub fn last(&self, from: DateTime) -> Option<Period> {
-        let mut times = self.times(from, (-TURNS..=1).rev()).flat_map(|times| times.into_iter().rev());
+        let mut times = (-TURNS..=1)
+            .rev()
+            .flat_map(|turn| self.times(from, turn..turn + 1).flatten().collect_vec().into_iter().rev());
         times.find(|period| period.start <= from && !self.is_today(period, from))
     }
 

@@ -12,7 +12,9 @@ RESOLVED = {"time", "amount-of-money"}
 def has_value(reply: Json, dimension: str, wanted: str | float) -> bool:
     for entity in reply["entities"]:
         value = entity["value"]["from"] if isinstance(entity["value"], dict) else entity["value"]
-        if entity["entity"] == dimension and (value == wanted or f"{value}".startswith(f"{wanted}") and dimension == "time"):
+        if entity["entity"] == dimension and (
+            value == wanted or f"{value}".startswith(f"{wanted}") and dimension == "time"
+        ):
             return True
     return False
 
@@ -42,7 +44,17 @@ def score(bench: Bench) -> None:
     for bot in sorted((ROOT / "benches/sets/conversations").iterdir()):
         is_english = bot.name == "mobile"
         config = ROOT / "examples/english/config.yml" if is_english else DEFAULT
-        bench.run("train", "-c", config, "--data", bot / "nlu.yml", "-d", bot / "domain.yml", "--fixed-model-name", "bot")
+        bench.run(
+            "train",
+            "-c",
+            config,
+            "--data",
+            bot / "nlu.yml",
+            "-d",
+            bot / "domain.yml",
+            "--fixed-model-name",
+            "bot",
+        )
         with bench.serve("-m", "models/bot.tar.gz") as server:
             for message in map(json.loads, (bot / "messages.jsonl").read_bytes().splitlines()):
                 reply = server.parse(message["text"], reference_time=NOW, **message.get("request", {}))

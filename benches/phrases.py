@@ -20,7 +20,12 @@ IN_BASE_UNITS = {
     "inch": 0.0254,
     "millilitre": 0.001,
     "pound": 453.592,
-"minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_592_000, "year": 31_536_000,
+    "minute": 60,
+    "hour": 3600,
+    "day": 86_400,
+    "week": 604_800,
+    "month": 2_592_000,
+    "year": 31_536_000,
 }
 
 
@@ -43,7 +48,10 @@ def covered(label: str) -> tuple[datetime, datetime]:
 
 def bounds(info: Json) -> tuple[datetime | None, datetime | None]:
     if info["type"] == "interval":
-        return (moment(info["from"]) if "from" in info else None, moment(info["to"]) if "to" in info else None)
+        return (
+            moment(info["from"]) if "from" in info else None,
+            moment(info["to"]) if "to" in info else None,
+        )
     start, end = covered(info["value"][: WRITTEN_LENGTH.get(info["grain"], 16)])
     more_days = {"week": 6, "quarter": 58}.get(info["grain"], 0)
     end += timedelta(days=more_days)
@@ -64,7 +72,11 @@ def is_same_time(info: Json, label: str) -> bool:
             return low <= found <= high
         if not is_end:
             return found == low or (not last and found == high)
-        return found == high or (found == low and not first) or ("T" in named and low <= found <= low + timedelta(hours=1))
+        return (
+            found == high
+            or (found == low and not first)
+            or ("T" in named and low <= found <= low + timedelta(hours=1))
+        )
 
     return fits(start, first, False) and fits(end, last, True)
 

@@ -93,6 +93,20 @@ class TestPlayground:
         expect(page.locator("#timing")).to_contain_text("JiebaTokenizer")
         assert "".join(page.locator(".token").all_text_contents()) == TICKET
         expect(page.locator("#response")).to_have_count(0)
+
+    def test_requests_are_shown_on_their_spans_and_context_is_sent(self, visit, playground):
+        page = visit(playground, viewport=PHONE)
+        say(page, "别订北京的酒店了，查一下杭州的天气")
+        expect(page.locator("#requests .tag")).to_have_text(["book_hotel", "ask_weather"])
+        expect(page.locator("#requests s")).to_have_text("别订北京的酒店了")
+
+        page.click("#context summary")
+        page.fill("#lookups", "drink：云顶雪山，海盐芝士")
+        say(page, "来一杯云顶雪山")
+        expect(page.locator("#entities .row", has_text="云顶雪山")).to_contain_text("drink")
+        assert not overflows(page)
+        page.fill("#allowed", "afirm")
+        expect(page.locator("#problem")).to_contain_text("afirm")
         expect(page.locator("#pair")).to_be_hidden()
 
     def test_a_response_and_a_fallback_are_shown(self, visit, playground):

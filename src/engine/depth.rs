@@ -1,7 +1,7 @@
 //! Adaptive depth: most messages are plain enough to be understood without BERT's layers.
 //!
 //! The pipeline is trained a second time on BERT's embedding table alone. That shallow twin answers
-//! first, and only the messages that it is unsure of go through the full one. No component knows.
+//! first, and only the messages that it is unsure of go through the full one.
 
 use std::collections::BTreeSet;
 

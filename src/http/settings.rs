@@ -34,7 +34,7 @@ pub struct Settings {
     /// The origins of web pages that may parse; * for all
     #[arg(long, value_name = "ORIGIN", num_args = 0.., value_delimiter = ',', env = "MINGBAI_CORS")]
     pub cors: Option<Vec<String>>,
-    /// Threads that parse [default: one for each core]
+    /// Threads that parse, for each of short, middling and long work [default: one for each core]
     #[arg(long, value_name = "N", env = "MINGBAI_WORKERS")]
     workers: Option<NonZeroUsize>,
     /// Log a line for every request, and not only for those that fail on our side

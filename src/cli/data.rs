@@ -140,13 +140,15 @@ impl Data {
 }
 
 fn validate(engine: &Engine, project: ProjectFlags, fail_on_warnings: bool) -> Result<ExitCode> {
-    let Project { config, mut data, notes } = ProjectPaths::from(project).read_for(engine)?;
+    let project = ProjectPaths::from(project).read_for(engine)?;
+    let has_examples = project.check_not_all_left_out();
+    let Project { config, mut data, notes } = project;
     let (summary, notes) = (summary(&data), RefCell::new(notes));
     let outcome = engine.validate(&config, &mut data, &|note| notes.borrow_mut().push(note));
     let mut notes = notes.into_inner();
     notes.sort();
     notes.iter().for_each(|note| terminal::print(safe(note)));
-    outcome?;
+    has_examples.and(outcome)?;
     let on_data = notes
         .iter()
         .filter(|note| note.origin.file != config.origin.file && &*note.origin.file != "config.yml")

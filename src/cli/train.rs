@@ -39,10 +39,12 @@ impl Train {
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.num_threads.map_or(0, NonZeroUsize::get));
         threads.build_global().map_err(|error| Error::backend("threads", error))?;
-        let Project { config, data, notes: on_reading } =
-            ProjectPaths::from(self.project).read_for(engine)?;
+        let project = ProjectPaths::from(self.project).read_for(engine)?;
+        let has_examples = project.check_not_all_left_out();
+        let Project { config, data, notes: on_reading } = project;
         let (notes, summary) = (Notes::new(&config.origin.file), summary(&data));
         on_reading.into_iter().for_each(|note| notes.add(note));
+        has_examples?;
         let archive = engine.train(&config, data, &|note| notes.add(note))?;
         notes.finish();
 

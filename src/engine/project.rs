@@ -26,6 +26,19 @@ pub struct Project {
     pub notes: Vec<Note>,
 }
 
+impl Project {
+    /// Fails at the first line that was left out, if no example remains. The engine sees no notes, so it
+    /// could only blame the config.
+    pub fn check_not_all_left_out(&self) -> Result<()> {
+        match self.notes.iter().find(|note| note.origin.line.is_some()) {
+            Some(note) if self.data.texts().next().is_none() => {
+                Err(note.origin.error(format!("there are no training examples: {}", note.message)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 impl ProjectPaths {
     /// Reads the project for the built-in components.
     pub fn read(&self) -> Result<Project> {

@@ -77,11 +77,13 @@ pub fn work(engine: &Engine) -> Result<()> {
 }
 
 fn fulfil(engine: &Engine, order: Order, report: &dyn Fn(Note)) -> Result<Vec<u8>> {
-    let Project { config, data, notes } = match &order {
+    let project = match &order {
         Order::TrainProject(paths) => paths.read_for(engine)?,
         Order::TrainPosted(body) | Order::CrossValidatePosted(body, _) => posted(body)?,
     };
-    notes.into_iter().for_each(report);
+    project.notes.iter().cloned().for_each(report);
+    project.check_not_all_left_out()?;
+    let Project { config, data, .. } = project;
     if let Order::CrossValidatePosted(_, folds) = order {
         return Ok(Evaluation::cross_validate(engine, &config, &data, folds, &drop)?
             .to_api_json()

@@ -27,8 +27,8 @@ pub enum Order {
 
 #[derive(Serialize, Deserialize)]
 pub struct Report {
-    /// Notes quote users' examples, so only their files and lines are passed on.
-    pub noted_places: Vec<String>,
+    /// Those from reading the files come first.
+    pub notes: Vec<Note>,
     /// The files and folders that it read, or looked for.
     pub consulted: Vec<PathBuf>,
     /// A model file, or an evaluation as JSON.
@@ -62,10 +62,10 @@ pub fn work(engine: &Engine) -> Result<()> {
     }
     let order = rmp_serde::from_read(io::stdin().lock()).map_err(io::Error::other).at("standard input")?;
     trail::start();
-    let places = RefCell::new(Vec::new());
-    let outcome = fulfil(engine, order, &|note| places.borrow_mut().push(note.origin.to_string()));
+    let notes = RefCell::new(Vec::new());
+    let outcome = fulfil(engine, order, &|note| notes.borrow_mut().push(note));
     let report = Report {
-        noted_places: places.into_inner(),
+        notes: notes.into_inner(),
         consulted: trail::take(),
         outcome: outcome.map(ByteBuf::from).map_err(JobError::from),
     };

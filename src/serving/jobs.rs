@@ -103,9 +103,10 @@ impl Ticket {
         };
         let report: Report = rmp_serde::from_slice(&output.stdout)
             .map_err(|_| JobError::Failed(format!("the job ended with {}", output.status)))?;
-        let noted_places = &report.noted_places;
-        if !noted_places.is_empty() {
-            let (count, places) = (noted_places.len(), &noted_places[..noted_places.len().min(20)]);
+        if !report.notes.is_empty() {
+            // Notes quote users' examples, so the log gets only their files and lines.
+            let places = Vec::from_iter(report.notes.iter().take(20).map(|note| note.origin.to_string()));
+            let count = report.notes.len();
             tracing::warn!(count, ?places, "training has notes; `mingbai data validate` lists them");
         }
         Ok(report)

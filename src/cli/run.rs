@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::http::{self, Parts, Settings};
 use crate::serving::jobs::{JobLimits, Jobs};
 use crate::serving::remote::RemoteModel;
-use crate::serving::watch::{WatchState, Watcher};
+use crate::serving::watch::{WatchState, Watcher, saved_model};
 use crate::serving::{DEFAULT_MODEL, Metrics, ModelLimits, Models};
 
 const EXAMPLES: &str = "\
@@ -98,13 +98,16 @@ impl Run {
         let can_start_empty =
             remote.is_some() || self.watch || self.models.is_some() || self.settings.enable_api && is_folder;
         let load = |file: &Path| {
-            if is_folder {
+            // Following the folder could put an older model in place of the watcher's.
+            if is_folder && !self.watch {
                 models.load_default_of_folder(file)
             } else {
                 models.load_file(DEFAULT_MODEL, file)
             }
         };
-        match archive::newest(path) {
+        let newest = archive::newest(path);
+        let watched = if self.watch { saved_model(&model_folder, newest.as_deref().ok()) } else { None };
+        match watched.map_or(newest, Ok) {
             // A replica must not report ready with whatever model its image happens to hold.
             Ok(_) if remote.is_some() => {}
             Ok(file) => match load(&file) {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use arc_swap::ArcSwap;
 
@@ -32,6 +32,8 @@ pub struct Served {
     pub model: Model,
     /// The base name of its file.
     pub file: String,
+    /// When its file was written, or when it arrived if it came as bytes.
+    pub modified: SystemTime,
     pub metrics: ModelMetrics,
     /// The file that it follows. One that was loaded by its path stays as it is.
     source: Option<Stamp>,
@@ -126,7 +128,9 @@ impl Models {
         self.check_room(name)?;
         let archive = Archive::open(file, self.limits.max_model_bytes);
         archive
-            .and_then(|archive| self.publish(name, &base_name(file), archive, Some(stamp.clone()), &turn))
+            .and_then(|archive| {
+                self.publish(name, &base_name(file), stamp.modified, archive, Some(stamp.clone()), &turn)
+            })
             .inspect_err(|error| {
                 tracing::warn!(model = name, "{error}");
                 let problem =
@@ -169,7 +173,9 @@ impl Models {
     pub fn load_file(&self, name: &str, file: &Path) -> Result<()> {
         let turn = self.take_turn();
         self.check_room(name)?;
-        self.publish(name, &base_name(file), Archive::open(file, self.limits.max_model_bytes)?, None, &turn)
+        let modified = Stamp::of(file).map_or_else(SystemTime::now, |stamp| stamp.modified);
+        let archive = Archive::open(file, self.limits.max_model_bytes)?;
+        self.publish(name, &base_name(file), modified, archive, None, &turn)
     }
 
     /// Replaces the default model with a downloaded or freshly trained one.
@@ -180,6 +186,7 @@ impl Models {
             models.publish(
                 DEFAULT_MODEL,
                 &file,
+                SystemTime::now(),
                 Archive::read(std::io::Cursor::new(bytes), models.limits.max_model_bytes)?,
                 None,
                 &turn,
@@ -215,6 +222,7 @@ impl Models {
         &self,
         name: &str,
         file: &str,
+        modified: SystemTime,
         archive: Archive,
         source: Option<Stamp>,
         _turn: &MutexGuard<()>,
@@ -224,7 +232,10 @@ impl Models {
             let model = self.engine.load(&archive)?;
             tracing::info!(model = name, file, id = model.id(), "loaded");
             let metrics = self.metrics.for_model(name, &model);
-            self.set(name, Some(Arc::new(Served { metrics, file: file.to_owned(), model, source })));
+            self.set(
+                name,
+                Some(Arc::new(Served { metrics, file: file.to_owned(), modified, model, source })),
+            );
             Ok(())
         })
     }

@@ -44,6 +44,13 @@ pub struct Watcher {
     pub state: Sender<WatchState>,
 }
 
+/// The model that an earlier `--watch` saved in `folder`, unless `other_model` is newer.
+pub fn saved_model(folder: &Path, other_model: Option<&Path>) -> Option<PathBuf> {
+    let saved = Stamp::of(&folder.join(format!("{SAVED_AS}{EXTENSION}")))?;
+    let is_newest = other_model.and_then(Stamp::of).is_none_or(|other| other.modified <= saved.modified);
+    is_newest.then_some(saved.path)
+}
+
 /// The files that were read, and the names in the folders that were listed. A log that grows
 /// among the data changes neither.
 #[derive(Clone, PartialEq)]

@@ -7,6 +7,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::IntoResponse;
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Value, json};
 use utoipa::ToSchema;
@@ -88,6 +89,8 @@ struct LoadedModel {
     name: String,
     model_file: String,
     model_id: String,
+    /// When its file was written or downloaded, in RFC 3339.
+    modified_at: Option<String>,
     language: String,
     stages: Vec<String>,
 }
@@ -103,6 +106,7 @@ pub async fn models(call: Call) -> Json<ModelList> {
         name,
         model_file: served.file.clone(),
         model_id: served.model.id().to_owned(),
+        modified_at: Timestamp::try_from(served.modified).ok().map(|time| time.to_string()),
         language: served.model.language().to_string(),
         stages: served.model.pipeline().stages().map(|(stage, _)| stage.to_string()).collect(),
     });

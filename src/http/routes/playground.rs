@@ -4,11 +4,14 @@ use axum::Router;
 use axum::http::header;
 use axum::routing::get;
 
-const FILES: [(&str, &str, &str); 5] = [
+const FILES: [(&str, &str, &str); 8] = [
     ("/ui", "text/html; charset=utf-8", include_str!("../ui/index.html")),
     ("/ui/style.css", "text/css; charset=utf-8", include_str!("../ui/style.css")),
     ("/ui/app.js", "text/javascript; charset=utf-8", include_str!("../ui/app.js")),
+    ("/ui/banners.js", "text/javascript; charset=utf-8", include_str!("../ui/banners.js")),
     ("/ui/render.js", "text/javascript; charset=utf-8", include_str!("../ui/render.js")),
+    ("/ui/server.js", "text/javascript; charset=utf-8", include_str!("../ui/server.js")),
+    ("/ui/storage.js", "text/javascript; charset=utf-8", include_str!("../ui/storage.js")),
     ("/ui/words.js", "text/javascript; charset=utf-8", include_str!("../ui/words.js")),
 ];
 

@@ -1,23 +1,30 @@
-// The page's state, and its talk with the server.
+// The page's state, and how it keeps up with the user and the server.
 
+import { showBanners } from "./banners.js";
 import { element, findings } from "./render.js";
+import { DEFAULT_MODEL, fetchCatalog, fetchParse, loadModel } from "./server.js";
+import { token } from "./storage.js";
 import { EXAMPLES, language, switchLanguage, words } from "./words.js";
 
 const TYPING_PAUSE_MS = 120;
+/** How long an answer may stay on show once another has been asked for. */
+const PATIENCE_MS = 400;
 const POLL_MS = 1000;
 const COPIED_MS = 1500;
-const DEFAULT_MODEL = "default";
-const TOKEN_KEY = "mingbai.token";
 
 const byId = (id) => document.getElementById(id);
 
 const state = {
   /** The answer of GET /models, once there is one. */
   catalog: null,
+  /** Why the last GET /models failed, if it did. */
+  catalogProblem: null,
   modelName: DEFAULT_MODEL,
   /** The parse on show: `{ reply, stages, curl }`. */
   parsed: null,
-  problem: null,
+  parseProblem: null,
+  /** Whether an answer is overdue. */
+  isWaiting: false,
 };
 
 const modelNames = () => {
@@ -29,43 +36,7 @@ const hasStage = (stage) => currentModel()?.stages.includes(stage) ?? false;
 const takesContext = () => hasStage("RequestFinder");
 const takesPairs = () => hasStage("BiGRURelationExtractor");
 
-// Requests
-
-class Refusal extends Error {
-  constructor(status, message) {
-    super(message);
-    this.needsToken = status === 401 || status === 403;
-  }
-}
-
-const isUnreachable = (problem) => problem !== null && !(problem instanceof Refusal);
-
-async function request(url, options = {}) {
-  const token = sessionStorage.getItem(TOKEN_KEY);
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-  const response = await fetch(url, { ...options, headers });
-  if (response.ok) return response;
-  // A proxy's error page is not JSON.
-  const failure = await response.json().catch(() => ({}));
-  throw new Refusal(response.status, failure.message ?? `HTTP ${response.status}`);
-}
-
-function modelUrl(path, query = {}) {
-  const url = new URL(path, document.baseURI);
-  url.search = new URLSearchParams({ ...(state.modelName !== DEFAULT_MODEL && { model: state.modelName }), ...query });
-  return url;
-}
-
-function curlLine(body) {
-  const quoted = (word) => `'${word.replaceAll("'", "'\\''")}'`;
-  const bearer = sessionStorage.getItem(TOKEN_KEY) ? ' -H "Authorization: Bearer $MINGBAI_AUTH_TOKEN"' : "";
-  return `curl ${quoted(modelUrl("model/parse").href)}${bearer} -d ${quoted(body)}`;
-}
-
-function stagesOf(response) {
-  const entries = (response.headers.get("Server-Timing") ?? "").matchAll(/([^\s,;][^,;]*);dur=([\d.]+)/g);
-  return [...entries].map(([, name, duration]) => ({ name, duration: Number(duration) }));
-}
+// Asking
 
 const items = (typed, separator = /[,，、]/) => typed.split(separator).map((item) => item.trim()).filter(Boolean);
 
@@ -85,53 +56,89 @@ function context() {
   };
 }
 
-let parsing = new AbortController();
+function question() {
+  const [text, head, tail] = [byId("message").value, byId("head").value.trim(), byId("tail").value.trim()];
+  const pairs = takesPairs() && head && tail ? [{ head, tail }] : undefined;
+  return text.trim() ? { text, pairs, ...context() } : null;
+}
+
+/** The parse under way, and the timer that runs from the first one still unanswered. */
+let parsing = null;
+let patience = null;
+
+function endParse({ parsed = null, parseProblem = null }) {
+  parsing?.abort();
+  clearTimeout(patience);
+  parsing = patience = null;
+  Object.assign(state, { parsed, parseProblem, isWaiting: false });
+  if (parseProblem?.needsToken) askForToken();
+  showAnswer();
+}
+
+function startWaiting() {
+  Object.assign(state, { parsed: null, isWaiting: true });
+  if (!state.parseProblem?.isTransient) state.parseProblem = null;
+  showAnswer();
+}
 
 async function parse() {
   // An answer to older text must never replace a newer one.
-  parsing.abort();
+  parsing?.abort();
   const { signal } = (parsing = new AbortController());
-  const [text, head, tail] = [byId("message").value, byId("head").value.trim(), byId("tail").value.trim()];
-  if (!text.trim()) return showOutcome({});
-
-  const pairs = takesPairs() && head && tail ? [{ head, tail }] : undefined;
-  const body = JSON.stringify({ text, pairs, ...context() });
+  const asked = question();
+  // The catalog tells a stored model's stages only once it is loaded.
+  const mustLoad = !currentModel() && state.modelName !== DEFAULT_MODEL;
+  patience ??= setTimeout(startWaiting, PATIENCE_MS);
   try {
-    const response = await request(modelUrl("model/parse", { timing: 1 }), { method: "POST", body, signal });
-    const parsed = { reply: await response.json(), stages: stagesOf(response), curl: curlLine(body) };
-    if (!signal.aborted) showOutcome({ parsed });
-  } catch (problem) {
-    if (!signal.aborted) showOutcome({ problem });
+    if (mustLoad) await loadModel(state.modelName, signal).then(refreshCatalog);
+    const parsed = asked && (await fetchParse(state.modelName, asked, signal));
+    if (!signal.aborted) endParse({ parsed });
+  } catch (parseProblem) {
+    if (!signal.aborted) endParse({ parseProblem });
   }
 }
 
+// Following the server
+
+let polling = null;
 let nextPoll;
 
 async function refreshCatalog() {
-  try {
-    const catalog = await (await request("models")).json();
-    const lastId = currentModel()?.model_id;
-    const hasChanged = JSON.stringify(catalog) !== JSON.stringify(state.catalog);
-    const wasCutOff = state.problem?.needsToken || isUnreachable(state.problem);
-    state.catalog = catalog;
-    // A watched project's first model may still be in training, and is worth the wait.
-    if (!catalog.watch && !modelNames().includes(state.modelName)) state.modelName = modelNames()[0] ?? DEFAULT_MODEL;
-    // Drawing on every poll would close the picker under the user's hand.
-    if (hasChanged) showCatalog();
-    if (wasCutOff || !currentModel() || currentModel().model_id !== lastId) parse();
-  } catch (problem) {
-    showOutcome({ problem });
-  }
   clearTimeout(nextPoll);
-  if (state.catalog?.watch && !state.problem?.needsToken) nextPoll = setTimeout(refreshCatalog, POLL_MS);
+  polling?.abort();
+  const { signal } = (polling = new AbortController());
+  const { catalog, problem } = await fetchCatalog(signal).then(
+    (catalog) => ({ catalog }),
+    (problem) => ({ problem }),
+  );
+  if (signal.aborted) return;
+  if (!problem?.needsToken && !document.hidden) nextPoll = setTimeout(refreshCatalog, POLL_MS);
+  if (problem) loseServer(problem);
+  else takeCatalog(catalog);
 }
 
-async function pickModel(name) {
-  state.modelName = name;
-  showCatalog();
-  if (currentModel()) return parse();
-  // Naming a stored model loads it, and only then does the catalog tell its stages.
-  await request(modelUrl("status")).then(refreshCatalog, (problem) => showOutcome({ problem }));
+function loseServer(problem) {
+  const wasInReach = !state.catalogProblem;
+  state.catalogProblem = problem;
+  if (problem.needsToken) askForToken();
+  // It may come back with another model, so its last answer no longer stands.
+  if (wasInReach) endParse({});
+  else showStatus();
+}
+
+function takeCatalog(catalog) {
+  const [lastId, lastChoices, wasOutOfReach] = [currentModel()?.model_id, choices(), state.catalogProblem];
+  Object.assign(state, { catalog, catalogProblem: null });
+  if (!modelNames().includes(state.modelName)) {
+    // A watched project's first model may still be in training, and is worth the wait.
+    state.modelName = (!catalog.watch && modelNames()[0]) || DEFAULT_MODEL;
+  }
+  // Drawing on every poll would close the picker under the user's hand.
+  if (choices() !== lastChoices) showChoices();
+  showStatus();
+  const hasToken = state.parseProblem?.needsToken && token.get();
+  const mayWorkNow = state.parseProblem?.isTransient || hasToken || !currentModel();
+  if (wasOutOfReach || currentModel()?.model_id !== lastId || (mayWorkNow && !parsing)) parse();
 }
 
 // Drawing
@@ -151,32 +158,33 @@ function exampleButton(sentence) {
   return button;
 }
 
-function showCatalog() {
-  const [names, watch] = [modelNames(), state.catalog?.watch];
+/** Changes when `showChoices` would draw something else. */
+const choices = () => JSON.stringify(state.catalog && [modelNames(), state.modelName, currentModel()?.model_id]);
+
+function showChoices() {
+  const names = modelNames();
   byId("model").replaceChildren(...names.map((name) => new Option(name, name)));
   byId("model").value = state.modelName;
   byId("picker").hidden = names.length === 0;
   byId("pair").hidden = !takesPairs();
   byId("context").hidden = !takesContext();
   byId("examples").replaceChildren(...examples().map(exampleButton));
-  byId("training").hidden = !watch?.training;
-  byId("watch-error").hidden = !watch?.error;
-  byId("watch-error").querySelector("pre").textContent = watch?.error ?? "";
 }
 
-function explanation(problem) {
-  if (problem?.needsToken) return "";
-  if (isUnreachable(problem)) return words.unreachable;
-  if (state.catalog && modelNames().length === 0) return words.noModel;
-  return problem?.message ?? "";
+function showStatus() {
+  const { catalog, catalogProblem, parseProblem, isWaiting } = state;
+  const known = catalog && !catalogProblem && {
+    model: currentModel(),
+    watch: catalog.watch,
+    hasNoModel: !currentModel() && state.modelName === DEFAULT_MODEL,
+  };
+  showBanners({ ...known, problem: catalogProblem ?? parseProblem, isWaiting });
 }
 
-function showOutcome({ parsed = null, problem = null }) {
-  Object.assign(state, { parsed, problem });
-  byId("problem").textContent = explanation(problem);
-  byId("problem").hidden = !explanation(problem);
+function showAnswer() {
+  const { parsed } = state;
+  showStatus();
   byId("result").hidden = !parsed;
-  if (problem?.needsToken) askForToken();
   if (!parsed) return;
   byId("findings").replaceChildren(...findings(parsed));
   byId("curl").textContent = parsed.curl;
@@ -185,8 +193,8 @@ function showOutcome({ parsed = null, problem = null }) {
 
 function askForToken() {
   if (!byId("sign-in").hidden) return;
-  byId("refused").hidden = !sessionStorage.getItem(TOKEN_KEY);
-  sessionStorage.removeItem(TOKEN_KEY);
+  byId("refused").hidden = !token.get();
+  token.set(null);
   byId("sign-in").hidden = false;
   byId("token").focus();
 }
@@ -213,17 +221,24 @@ for (const field of ["message", "head", "tail", "allowed", "expected", "lookups"
   field.addEventListener("compositionend", parseAfterPause);
 }
 
-byId("model").addEventListener("change", (event) => pickModel(event.target.value));
+byId("model").addEventListener("change", (event) => {
+  state.modelName = event.target.value;
+  showChoices();
+  parse();
+});
+
+// A hidden tab does not poll, so it has to catch up.
+document.addEventListener("visibilitychange", () => document.hidden || refreshCatalog());
 
 byId("language").addEventListener("click", () => {
   switchLanguage();
   showWords();
-  showOutcome(state);
+  showAnswer();
 });
 
 byId("sign-in").addEventListener("submit", (event) => {
   event.preventDefault();
-  sessionStorage.setItem(TOKEN_KEY, byId("token").value.trim());
+  token.set(byId("token").value.trim());
   byId("sign-in").reset();
   byId("sign-in").hidden = true;
   byId("message").focus();

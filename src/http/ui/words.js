@@ -1,5 +1,7 @@
 // What the page says, in each of its languages, and how it reads out resolved values.
 
+import { chosenLanguage } from "./storage.js";
+
 const WORDS = {
   en: {
     otherLanguage: "中文",
@@ -9,10 +11,17 @@ const WORDS = {
     needsToken: "This server needs an access token.",
     useToken: "Use token",
     refusedToken: "The server refused that token.",
-    unreachable: "The server does not answer.",
+    unreachable: "The server does not answer. Trying again…",
+    timedOut: "The server took too long to answer. Trying again…",
+    proxyAnswered: (status) => `A proxy answered in the server's place (HTTP ${status}). Trying again…`,
+    waiting: "Waiting for the server…",
     noModel: "No model is loaded yet.",
     training: "Training…",
     trainingFailed: "The last edit gave no new model.",
+    notes: (count) => `${count} ${count === 1 ? "note" : "notes"} on the bot's files`,
+    unlistedNotes: (count) => `And ${count} more, which \`mingbai data validate\` lists.`,
+    answeringModel: (file) => `Answers come from ${file}`,
+    lastGoodModel: (file) => `Answers come from the last good model: ${file}`,
     head: "Head",
     tail: "Tail",
     pairHint: "Optional: name both to ask about just that pair.",
@@ -49,10 +58,17 @@ const WORDS = {
     needsToken: "此服务需要访问令牌。",
     useToken: "使用令牌",
     refusedToken: "服务拒绝了这个令牌。",
-    unreachable: "服务没有响应。",
+    unreachable: "服务没有响应，正在重试…",
+    timedOut: "服务响应超时，正在重试…",
+    proxyAnswered: (status) => `代理未能转达服务的响应（HTTP ${status}），正在重试…`,
+    waiting: "正在等待服务响应…",
     noModel: "尚未加载模型。",
     training: "正在训练…",
     trainingFailed: "上次修改未能训练出新模型。",
+    notes: (count) => `项目文件有 ${count} 条提示`,
+    unlistedNotes: (count) => `另有 ${count} 条，可用 \`mingbai data validate\` 查看。`,
+    answeringModel: (file) => `当前模型：${file}`,
+    lastGoodModel: (file) => `沿用上一个可用的模型：${file}`,
     head: "头实体",
     tail: "尾实体",
     pairHint: "可选：两项都填，则只判断这一对。",
@@ -91,13 +107,18 @@ export const EXAMPLES = {
   events: ["周四，某化妆品公司收购了一家香料厂。", "一家快递公司昨日在东部并购某货运平台。"],
 };
 
-export let language = navigator.language.startsWith("zh") ? "zh" : "en";
+export let language = (chosenLanguage.get() ?? navigator.language).startsWith("zh") ? "zh" : "en";
 export let words = WORDS[language];
 
 export function switchLanguage() {
   language = language === "zh" ? "en" : "zh";
   words = WORDS[language];
+  chosenLanguage.set(language);
 }
+
+/** A moment on the user's own clock. */
+export const readableMoment = (time) =>
+  new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
 
 const MONTH = { year: "numeric", month: "short" };
 const DAY = { ...MONTH, day: "numeric", weekday: "short" };

@@ -36,7 +36,10 @@ function showNotes(watch) {
 
   // Notes that the user has folded away stay so, until there is a new one.
   const known = new Set(lastNotes.map(withoutLines));
-  if (notes.some((note) => !known.has(withoutLines(note)))) byId("notes").open = true;
+  if (notes.some((note) => !known.has(withoutLines(note)))) {
+    byId("notes").open = true;
+    byId("banners").scrollTop = 0;
+  }
   byId("notes").querySelector("ul").replaceChildren(...notes.map((note) => element("li", note)));
   lastNotes = notes;
 }

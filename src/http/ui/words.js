@@ -20,8 +20,8 @@ const WORDS = {
     trainingFailed: "The last edit gave no new model.",
     notes: (count) => `${count} ${count === 1 ? "note" : "notes"} on the bot's files`,
     unlistedNotes: (count) => `And ${count} more, which \`mingbai data validate\` lists.`,
-    answeringModel: (file) => `Answers come from ${file}`,
-    lastGoodModel: (file) => `Answers come from the last good model: ${file}`,
+    answeringModel: (file) => `Model: ${file}`,
+    lastGoodModel: (file) => `Last good model: ${file}`,
     head: "Head",
     tail: "Tail",
     pairHint: "Optional: name both to ask about just that pair.",
@@ -116,9 +116,11 @@ export function switchLanguage() {
   chosenLanguage.set(language);
 }
 
-/** A moment on the user's own clock. */
+/** A moment on the user's own clock, with spaces at which no line breaks. */
 export const readableMoment = (time) =>
-  new Date(time).toLocaleString(language, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" });
+  new Date(time)
+    .toLocaleString(language, { dateStyle: "medium", timeStyle: "medium", hourCycle: "h23" })
+    .replaceAll(" ", "\u00a0");
 
 const MONTH = { year: "numeric", month: "short" };
 const DAY = { ...MONTH, day: "numeric", weekday: "short" };

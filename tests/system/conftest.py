@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import pytest
+from playwright.sync_api import Page, expect, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[2]
 LISTENING = re.compile(r"listening on (http://\S+:\d+)\D")
@@ -21,6 +22,7 @@ Argument = str | Path
 
 # Every child process inherits these.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", RASA_TELEMETRY_ENABLED="false")
+expect.set_options(timeout=20_000)
 
 
 def tool(name: str) -> Path:
@@ -155,3 +157,33 @@ def serve(
             return url
 
         yield serve
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "These tests need chromium on PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, and fails the test if it throws, opens a dialog, or asks anything of another place."""
+    contexts, faults = [], []
+
+    def open_page(url: str, **options) -> Page:
+        contexts.append(browser.new_context(**{"locale": "en-US", **options}))
+        page = contexts[-1].new_page()
+        allowed = (url.rpartition("/")[0] + "/", "data:")
+        page.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

@@ -9,79 +9,19 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import Page, expect, sync_playwright
+from pages import LIGHT_CONFIG, PHONE, overflows, say, write_examples
+from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
-PHONE = {"width": 360, "height": 740}
 TICKET = "订一张明天下午三点从北京到上海的机票"
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>&amp;"
 # Four code points and seven UTF-16 units.
 EMOJI = "🎉👩‍💻"
-LIGHT_CONFIG = """\
-language: zh
-pipeline:
-  - name: JiebaTokenizer
-  - name: CountVectorsFeaturizer
-  - name: LogisticRegressionClassifier
-"""
-
-expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "These tests need chromium on PATH."
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, and fails the test if it throws, opens a dialog, or asks anything of another place."""
-    contexts, faults = [], []
-
-    def open_page(url: str, **options) -> Page:
-        contexts.append(browser.new_context(**{"locale": "en-US", **options}))
-        page = contexts[-1].new_page()
-        allowed = (url.rpartition("/")[0] + "/", "data:")
-        page.on("request", lambda request: request.url.startswith(allowed) or faults.append(request.url))
-        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        page.goto(url)
-        return page
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
 
 
 @pytest.fixture
 def playground(serve, demo_model) -> str:
     return serve("-m", str(demo_model)) + "/ui"
-
-
-def say(page: Page, text: str) -> dict:
-    """Types `text`, and returns its parse once that is on show."""
-    page.fill("#message", text)
-    expect(page.locator("#json")).to_contain_text(f'{{ "text": {json.dumps(text, ensure_ascii=False)}')
-    return json.loads(page.text_content("#json"))
-
-
-def overflows(page: Page) -> bool:
-    return page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
-
-
-def write_examples(path: Path, examples: dict[str, list[str]]) -> None:
-    blocks = [
-        f"- intent: {json.dumps(intent, ensure_ascii=False)}\n  examples: |\n"
-        + "".join(f"    - {text}\n" for text in texts)
-        for intent, texts in examples.items()
-    ]
-    path.parent.mkdir(exist_ok=True)
-    path.write_text("nlu:\n" + "".join(blocks), encoding="utf-8")
 
 
 class TestPlayground:
@@ -226,7 +166,7 @@ class TestPlayground:
     def test_it_fits_a_phone(self, visit, playground):
         page = visit(playground, viewport=PHONE)
         say(page, TICKET + "x" * 200)
-        page.click("summary")
+        page.click("#result summary")
         assert not overflows(page)
 
 

@@ -129,3 +129,14 @@ fn a_grammars_testing_examples_are_what_is_tested_and_are_kept_in_a_conversion()
     assert_eq!(bot.json("results/summary.json")["examples"], 1);
     assert_says(&bot.run("data convert nlu"), &["6 examples", "converted_data/nlu_converted.yml"]);
 }
+
+#[test]
+fn a_typo_that_leaves_no_examples_is_blamed_on_its_line() {
+    let bot = Bot::new(LIGHT, "nul:\n- intent: greet\n  examples: |\n    - 你好\n");
+    for command in ["train", "data validate"] {
+        assert_says(
+            &bot.fail(command),
+            &["nlu.yml:1: there are no training examples", "did you mean `nlu`?"],
+        );
+    }
+}

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from pathlib import Path
 
-from harness import DEFAULT, LIGHT, ROOT, Bench, Json, examples, show
+from harness import DEFAULT, ENGLISH, LIGHT, ROOT, Bench, Json, examples, show
 
 WITH_BERT = ("JiebaTokenizer", "BertVectorsFeaturizer")
 
@@ -29,7 +29,7 @@ def intents(bench: Bench) -> None:
     caught(bench, measure(bench, "smp2019, config.yml", DEFAULT, *files("smp2019")))
     for name in ("cais", "telecom"):
         measure(bench, f"{name}, config.yml", DEFAULT, *files(name))
-    measure(bench, "snips, English", ROOT / "examples/english/config.yml", *files("snips"))
+    measure(bench, "snips, English", ENGLISH, *files("snips"))
     for config in (ROOT / "examples/configs/gao-crf.yml", ROOT / "examples/configs/offline.yml", LIGHT):
         measure(bench, f"smp2019, {config.name}", config, *files("smp2019"))
     measure(bench, "cais, light.yml", LIGHT, *files("cais"))
@@ -49,6 +49,17 @@ def intents(bench: Bench) -> None:
         "own.json", (e for e in examples(files("smp2019")[1]) if e["intent"] in largest)
     )
     caught(bench, measure(bench, "smp2019, ten intents of 15 examples", DEFAULT, small, own))
+
+
+def small_sets(bench: Bench) -> None:
+    for name in ("smp2019-5", "xsid-zh", "banking77-10", "hwu64-10", "sofmattress"):
+        folder, config = bench.data / name, DEFAULT if name in ("smp2019-5", "xsid-zh") else ENGLISH
+        model = measure(bench, name, config, folder / "train.json", folder / "test.json")
+        if (folder / "out-of-scope.txt").exists():
+            lines = (folder / "out-of-scope.txt").read_text("utf-8").splitlines()
+            strays = [{"text": line, "intent": "nlu_fallback"} for line in lines]
+            everything = bench.write_examples("all.json", examples(folder / "test.json") + strays)
+            show("  with what is out of scope", bench.test(model, everything))
 
 
 def taggers(bench: Bench) -> None:

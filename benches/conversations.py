@@ -3,7 +3,7 @@
 import json
 from collections import Counter, defaultdict
 
-from harness import DEFAULT, ROOT, Bench, Json, show
+from harness import DEFAULT, ENGLISH, ROOT, Bench, Json, show
 
 NOW = "2027-01-05T10:00:00+08:00"
 RESOLVED = {"time", "amount-of-money"}
@@ -43,7 +43,7 @@ def score(bench: Bench) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for bot in sorted((ROOT / "benches/sets/conversations").iterdir()):
         is_english = bot.name == "mobile"
-        config = ROOT / "examples/english/config.yml" if is_english else DEFAULT
+        config = ENGLISH if is_english else DEFAULT
         bench.run(
             "train",
             "-c",

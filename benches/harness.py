@@ -16,6 +16,7 @@ Json = dict[str, Any]
 ROOT = Path(__file__).resolve().parent.parent
 MINGBAI = os.environ.get("MINGBAI_BIN", str(ROOT / "target/release/mingbai"))
 DEFAULT = ROOT / "config.yml"
+ENGLISH = ROOT / "examples/english/config.yml"
 LIGHT = ROOT / "benches/configs/light.yml"
 os.environ.update(ORT_DISABLE_TELEMETRY="1", RASA_TELEMETRY_ENABLED="false", TF_CPP_MIN_LOG_LEVEL="3")
 

@@ -85,7 +85,9 @@ def is_same_amount(info: Json, label: str) -> bool:
     edges = [info["from"], info["to"]] if info["type"] == "interval" else [info.get("normalized", info)]
     found = [edge["value"] * IN_BASE_UNITS.get(edge.get("unit", ""), 1) for edge in edges]
     wanted = [float(number) for number in label.split("..")]
-    return len(found) == len(wanted) and all(math.isclose(a, b, rel_tol=1e-3) for a, b in zip(found, wanted, strict=True))
+    return len(found) == len(wanted) and all(
+        math.isclose(a, b, rel_tol=1e-3) for a, b in zip(found, wanted, strict=True)
+    )
 
 
 def judge(found: list[Json], dimension: str, label: str) -> Outcome:

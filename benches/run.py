@@ -22,6 +22,7 @@ import serving
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "intents": accuracy.intents,
+    "small": accuracy.small_sets,
     "taggers": accuracy.taggers,
     "relations": accuracy.relations,
     "crowded": accuracy.crowded_relations,

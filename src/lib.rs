@@ -16,6 +16,8 @@
 //! To add a stage of your own, implement [`pipeline::Component`] and call [`Engine::register`].
 
 pub mod archive;
+#[cfg(all(feature = "cli", feature = "remote"))]
+mod augment;
 mod cache;
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -34,6 +36,8 @@ mod http;
 mod intent;
 mod lexical;
 mod linear;
+#[cfg(feature = "remote")]
+mod llm;
 mod math;
 mod network;
 mod nn;

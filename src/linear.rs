@@ -102,6 +102,8 @@ pub struct Problem<'a> {
     keys: IndexSet<Key, FxBuildHasher>,
     /// How much a misplaced point costs against the size of the weights: an SVM's `C`.
     cost: f32,
+    /// Whether each point's dense part is its row of a kernel matrix.
+    has_kernel: bool,
 }
 
 struct Separator {
@@ -117,7 +119,12 @@ impl<'a> Problem<'a> {
             .iter()
             .map(|point| point.keys.iter().map(|&key| keys.insert_full(key).0 as u32).collect())
             .collect();
-        Self { points, columns, keys, cost }
+        Self { points, columns, keys, cost, has_kernel: false }
+    }
+
+    /// The dense part of each point, here and when the model is used, is its likeness to each of `points`.
+    pub fn with_kernel(points: &'a [Point], cost: f32) -> Self {
+        Self { has_kernel: true, ..Self::new(points, cost) }
     }
 
     /// `side(class, point)` says whether the point is in the class; none leaves it out.
@@ -160,7 +167,9 @@ vectorized! {
                 let (index, sign) = members[member];
                 let (point, columns) = (&problem.points[index], &problem.columns[index]);
                 let sparse: f32 = columns.iter().map(|&column| line.sparse[column as usize]).sum();
-                let score = sparse * point.key_value() + math::dot(&line.dense, &point.dense) + line.bias;
+                // Under a kernel, the sum of weighted rows is every point's score.
+                let dense = if problem.has_kernel { line.dense[index] } else { math::dot(&line.dense, &point.dense) };
+                let score = sparse * point.key_value() + dense + line.bias;
                 let gradient = sign * score - 1.0 + diagonal * duals[member];
                 if duals[member] == 0.0 && gradient > shrink_above {
                     continue;
@@ -171,7 +180,8 @@ vectorized! {
                     continue;
                 }
                 worst = worst.max(gradient.abs());
-                let curvature = 2.0 + math::dot(&point.dense, &point.dense) + diagonal;
+                let own = if problem.has_kernel { point.dense[index] } else { math::dot(&point.dense, &point.dense) };
+                let curvature = 2.0 + own + diagonal;
                 let change = (-gradient / curvature).max(-duals[member]);
                 duals[member] += change;
                 let step = sign * change * point.key_value();
@@ -189,6 +199,10 @@ vectorized! {
                 active = (0..members.len()).collect();
             }
         }
+        if problem.has_kernel {
+            line.dense.fill(0.0);
+            members.iter().zip(duals).for_each(|(&(index, sign), dual)| line.dense[index] = sign * dual);
+        }
         line
     }
 }
@@ -204,5 +218,15 @@ mod tests {
         let model = Problem::new(&points, 2.0).solve(1, |_, point| Some(point == 0));
         assert!((model.scores(&points[0])[0] - 0.8).abs() < TOLERANCE);
         assert!((model.scores(&points[1])[0] + 0.8).abs() < TOLERANCE);
+    }
+
+    #[test]
+    fn a_kernel_separates_what_no_line_can() {
+        let places = [-1.0_f32, 0.0, 1.0];
+        let point =
+            |at: f32| Point::new(Vec::new(), places.map(|other| (-4.0 * (at - other).powi(2)).exp()).into());
+        let points = places.map(point);
+        let model = Problem::with_kernel(&points, 2.0).solve(1, |_, point| Some(point == 1));
+        assert_eq!([-0.9, 0.1, 0.9].map(|at| model.scores(&point(at))[0] > 0.0), [false, true, false]);
     }
 }

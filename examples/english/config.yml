@@ -7,6 +7,8 @@ pipeline:
   - name: BertVectorsFeaturizer
   - name: DIETClassifier
   - name: EntitySynonymMapper
+  - name: ResponseSelector
+  - name: RequestFinder
   - name: FallbackClassifier
     threshold: 0.25
     ambiguity_threshold: 0

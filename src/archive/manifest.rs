@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, Encoding, damaged};
+use super::{Digest, Encoding, Learned, damaged};
 use crate::data::Domain;
 use crate::error::{Error, Result};
 use crate::text::Language;
@@ -22,6 +22,9 @@ pub struct Manifest {
     /// The domain as it was written. Empty in a model of format 1.
     #[serde(default)]
     pub whole_domain: serde_json::Map<String, serde_json::Value>,
+    /// None in a model of format 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub learned: Option<Learned>,
     /// In the order in which they run.
     pub stages: Vec<StageRecord>,
     pub shallow: Option<ShallowRecord>,

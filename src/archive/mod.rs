@@ -3,6 +3,7 @@
 //! An archive is read into memory and never unpacked, so its entries cannot reach the disk.
 
 mod folder;
+mod learned;
 mod manifest;
 mod migrate;
 mod names;
@@ -19,6 +20,7 @@ use flate2::bufread::GzDecoder;
 use flate2::write::GzEncoder;
 
 pub use folder::{Blob, Digest, Encoding, Folder};
+pub use learned::Learned;
 pub use manifest::{FORMAT_VERSION, Manifest, ShallowRecord, StageRecord};
 pub use names::{EXTENSION, ModelName, all_in, newest};
 pub use shared::Shared;

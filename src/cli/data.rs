@@ -11,7 +11,7 @@ use crate::data::{Format, Reader, TrainingData};
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{Origin, Result};
 
-/// Check, split, convert and generate training data
+/// Check, split, convert, generate and augment training data
 #[derive(Subcommand)]
 pub enum Data {
     /// List everything that is doubtful in a project, without training
@@ -60,6 +60,8 @@ pub enum Data {
         #[arg(short, long, default_value = "yaml")]
         format: FormatName,
     },
+    #[cfg(feature = "remote")]
+    Augment(super::augment::Augment),
 }
 
 #[derive(Args)]
@@ -130,6 +132,8 @@ impl Data {
                 }
                 write(&reader.data, &out, format)?;
             }
+            #[cfg(feature = "remote")]
+            Self::Augment(augment) => augment.run(engine)?,
             Self::Generate { paths, out, seed, format } => {
                 let Reader { data, held_out, .. } = read(&grammars(&paths)?, seed)?;
                 write_parts(&data, &data.with_examples(held_out.iter().collect()), &out, format.into())?;

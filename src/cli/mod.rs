@@ -1,5 +1,7 @@
 //! The `mingbai` command.
 
+#[cfg(feature = "remote")]
+mod augment;
 mod data;
 #[cfg(feature = "server")]
 mod health;

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::encoder::{Encoder, Weights};
+use crate::encoder::{Depth, Encoder, Weights};
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -12,12 +12,12 @@ pub struct BertVectorsFeaturizer {
     #[serde(serialize_with = "unstored")]
     model_weights: Option<String>,
     /// How many of the checkpoint's layers to keep.
-    layers: Count<0, 48>,
+    layers: Option<Count<0, 48>>,
 }
 
 impl Default for BertVectorsFeaturizer {
     fn default() -> Self {
-        Self { model_name: "bert".to_owned(), model_weights: None, layers: Count(4) }
+        Self { model_name: "bert".to_owned(), model_weights: None, layers: None }
     }
 }
 
@@ -26,6 +26,10 @@ const WEIGHTS: &str = "model_weights";
 const LABSE: &str = "rasa/LaBSE";
 
 impl BertVectorsFeaturizer {
+    fn depth(&self) -> Depth {
+        self.layers.map_or(Depth::Natural, |layers| Depth::AtMost(layers.0))
+    }
+
     /// The checkpoint that the config chooses, if it chooses one that can be used.
     fn chosen(&self, training: &Training) -> Result<Option<Weights>> {
         let replace = |option, what: String| {
@@ -35,10 +39,14 @@ impl BertVectorsFeaturizer {
             );
             Ok(None)
         };
-        if self.model_name != "bert" {
-            return replace("model_name", format!("`{}` models do not run here", self.model_name));
-        }
-        let Some(name) = &self.model_weights else { return Ok(None) };
+        let name = match (self.model_name.as_str(), &self.model_weights) {
+            ("bert", None) => return Ok(None),
+            ("bert" | "roberta" | "camembert", Some(name)) => name,
+            ("roberta" | "camembert", None) => {
+                return replace("model_name", format!("no `{WEIGHTS}` are named"));
+            }
+            (other, _) => return replace("model_name", format!("`{other}` models do not run here")),
+        };
         let is_path = name.starts_with(['.', '/', '~'])
             || name.ends_with('/')
             || name.contains('\\')
@@ -52,7 +60,7 @@ impl BertVectorsFeaturizer {
             Err(_) => Weights::on_hub(name),
         };
         if training.locator.is_confined()
-            && !weights.is_at_hand(self.layers.0)
+            && !weights.is_at_hand(self.depth())
             && weights != Weights::default_for(training.language)
         {
             return Err(training.error(
@@ -60,10 +68,12 @@ impl BertVectorsFeaturizer {
                 "a posted config cannot make the server download a model; train with it once on the server",
             ));
         }
-        if weights.lacks_safetensors(self.layers.0)? {
+        if weights.lacks_tensors(self.depth())? {
             return replace(
                 WEIGHTS,
-                format!("{weights} has no model.safetensors (`save_pretrained` writes one)"),
+                format!(
+                    "{weights} has no model.safetensors or pytorch_model.bin (`save_pretrained` writes one)"
+                ),
             );
         }
         Ok(Some(weights))
@@ -76,12 +86,12 @@ impl Component for BertVectorsFeaturizer {
     }
 
     fn shallow_options(&self) -> Option<serde_json::Map<String, serde_json::Value>> {
-        (self.layers.0 > 0).then(|| [("layers".to_owned(), 0.into())].into_iter().collect())
+        (self.depth() != Depth::AtMost(0)).then(|| [("layers".to_owned(), 0.into())].into_iter().collect())
     }
 
     fn train(&self, training: &Training) -> Result<Trained> {
         let weights = self.chosen(training)?.unwrap_or_else(|| Weights::default_for(training.language));
-        Ok(weights.convert(self.layers.0)?.into())
+        Ok(weights.convert(self.depth())?.into())
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {

@@ -2,7 +2,7 @@
 
 use crate::features::units::Spelling;
 use crate::intent::{Classifier, Reading};
-use crate::network::{InputSize, Rare, usual_epochs};
+use crate::network::{InputSize, Rare, VECTOR_DROPOUT, usual_epochs};
 use crate::nn::Schedule;
 use crate::pipeline::prelude::*;
 use crate::tagging::Annotator;
@@ -43,7 +43,9 @@ const AMPLE: usize = 1000;
 impl DietClassifier {
     fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
         let passes = self.passes.map_or_else(|| usual_epochs(examples, 30.0), |passes| passes.0);
-        let input = InputSize { char_dim: 128, seg_dim: 0, pretrained: None, cues: &[] };
+        // A few examples are soon learned by heart from the encoder's wide vectors.
+        let vector_dropout = if examples < AMPLE { 0.6 } else { VECTOR_DROPOUT };
+        let input = InputSize { char_dim: 128, seg_dim: 0, pretrained: None, cues: &[], vector_dropout };
         Recipe {
             annotator,
             // Networks of different kinds make different mistakes.

@@ -1,4 +1,4 @@
-use crate::doc::{FALLBACK_INTENT, Intent, Verdict};
+use crate::doc::{FALLBACK_INTENT, FallbackRule, Intent, Verdict};
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -17,26 +17,34 @@ impl Default for FallbackClassifier {
 
 impl Component for FallbackClassifier {
     fn flow(&self) -> Flow {
-        Flow { needs: &[Datum::Intent], uses: &[Datum::Requests], gives: &[Datum::Verdict] }
+        Flow {
+            needs: &[Datum::Intent],
+            uses: &[Datum::Requests, Datum::SecondOpinion],
+            gives: &[Datum::Verdict],
+        }
     }
 
     fn load(&self, _: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let least_lead = self.ambiguity_threshold.0 as f32;
-        let fallback = Intent { name: FALLBACK_INTENT.into(), confidence: self.threshold.0 as f32 };
+        let rule = FallbackRule {
+            threshold: self.threshold.0 as f32,
+            least_lead: self.ambiguity_threshold.0 as f32,
+        };
+        let fallback = Intent { name: FALLBACK_INTENT.into(), confidence: rule.threshold };
         Ok(Box::new(move |doc: &mut Doc| {
-            let is_sure = match doc.ranking.as_slice() {
-                [] => false,
-                [best, rest @ ..] => {
-                    best.confidence >= fallback.confidence
-                        && rest.first().is_none_or(|second| best.confidence - second.confidence >= least_lead)
+            if let Some(requests) = &mut doc.requests {
+                requests.retain(|request| request.intent.confidence >= rule.threshold);
+            }
+            doc.verdict = match (doc.verdict.take(), doc.ranking.first()) {
+                (Some(verdict), _) => Some(verdict),
+                // A bot may have examples of what should fall back.
+                (None, Some(best)) if best.name == fallback.name => {
+                    Some(Verdict::Fallback(doc.ranking.remove(0)))
+                }
+                (None, _) => {
+                    doc.fallback_rule = Some(rule);
+                    (!rule.accepts(&doc.ranking)).then(|| Verdict::Fallback(fallback.clone()))
                 }
             };
-            doc.requests.iter_mut().for_each(|requests| {
-                requests.retain(|request| request.intent.confidence >= fallback.confidence)
-            });
-            if !is_sure && doc.verdict.is_none() {
-                doc.verdict = Some(Verdict::Fallback(fallback.clone()));
-            }
         }))
     }
 }

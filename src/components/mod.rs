@@ -12,6 +12,8 @@ mod fallback;
 mod jieba;
 mod keyword;
 mod linear_intent;
+#[cfg(feature = "remote")]
+mod llm_intent;
 mod part_of_speech;
 mod regex_entities;
 mod regex_features;
@@ -35,6 +37,8 @@ pub const BUILT_IN: &[Kind] = &[
     Kind::of::<diet::DietClassifier>("DIETClassifier"),
     Kind::of::<response_selector::ResponseSelector>("ResponseSelector"),
     Kind::of::<requests::RequestFinder>("RequestFinder"),
+    #[cfg(feature = "remote")]
+    Kind::of::<llm_intent::LlmIntentClassifier>("LLMIntentClassifier"),
     Kind::of::<fallback::FallbackClassifier>("FallbackClassifier"),
     Kind::of::<edit_intent::EntityEditIntent>("EntityEditIntent"),
     Kind::of::<crf::CrfEntityExtractor>("CRFEntityExtractor"),

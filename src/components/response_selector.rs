@@ -59,14 +59,6 @@ impl Component for ResponseSelector {
             return Ok(Trained::Skipped("the data has no retrieval intent, such as `faq/refund`, for it"));
         };
         let retrieval = training.data.examples.iter().filter(|example| example.response_key().is_some());
-        let responses_of = |key: &str| {
-            training
-                .data
-                .responses
-                .get(&format!("utter_{key}"))
-                .cloned()
-                .unwrap_or_else(|| vec![json!({ "text": key })])
-        };
         let responses = Responses {
             all_retrieval_intents: retrieval
                 .filter_map(Example::base_intent)
@@ -77,7 +69,7 @@ impl Component for ResponseSelector {
             by_key: classifier
                 .labels()
                 .iter()
-                .map(|key| (key.to_string(), responses_of(key).into()))
+                .map(|key| (key.to_string(), training.data.responses_to(key).into()))
                 .collect(),
         };
         let mut folder = Folder::of(CLASSIFIER_FILE, &classifier);

@@ -3,6 +3,9 @@ use serde_json::Value;
 use crate::error::Origin;
 use crate::text::Span;
 
+/// The key of an intent's metadata that names the model which wrote its examples.
+pub const WRITER_KEY: &str = "written_by_model";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Example {
     pub text: String,
@@ -43,6 +46,11 @@ impl Example {
     /// `faq/refund`, if this is an example of a retrieval intent.
     pub fn response_key(&self) -> Option<&str> {
         self.intent.as_deref().filter(|intent| intent.contains('/'))
+    }
+
+    /// Whether a language model wrote it. Such an example is learned from, and never scored on.
+    pub fn is_model_written(&self) -> bool {
+        self.metadata.as_ref().is_some_and(|metadata| metadata["intent"][WRITER_KEY].is_string())
     }
 
     /// What makes two examples the same.

@@ -95,11 +95,7 @@ impl Label {
 }
 
 /// Splits an annotated text into the plain text and its annotations.
-pub(super) fn parse(
-    annotated: &str,
-    origin: &Origin,
-    notes: &mut Vec<Note>,
-) -> Result<(String, Vec<Annotation>)> {
+pub fn parse(annotated: &str, origin: &Origin, notes: &mut Vec<Note>) -> Result<(String, Vec<Annotation>)> {
     let (mut text, mut annotations) = (String::new(), Vec::new());
     let annotated = with_plain_brackets(annotated, origin, notes);
     let (mut rest, mut length) = (&*annotated, 0);
@@ -180,7 +176,7 @@ fn json_prefix<'a, T: Deserialize<'a>>(text: &'a str, origin: &Origin) -> Result
 }
 
 /// The inverse of [`parse`], for annotations that do not overlap.
-pub(super) fn render(example: &Example) -> String {
+pub fn render(example: &Example) -> String {
     let mut annotated = String::new();
     let mut done = 0;
     for (span, annotations) in &example.entities.iter().chunk_by(|annotation| annotation.span) {

@@ -7,7 +7,7 @@ use regex::{Captures, Regex};
 use serde_json::json;
 
 use super::reader::Section;
-use super::{Reader, TrainingData, inline};
+use super::{Reader, TrainingData, inline, stories};
 use crate::error::{Result, suggestion};
 use crate::source::Source;
 
@@ -32,7 +32,7 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
     let lines = text.lines().map(str::trim).zip(1..).filter(|(line, _)| !is_blank(line)).collect_vec();
     if !has_sections(&text) && !lines.iter().any(|(line, _)| line.starts_with("## intent ")) {
         read_responses(&lines, source, reader);
-        return Ok(());
+        return if reader.reads_stories { stories::read_markdown(&lines, source, reader) } else { Ok(()) };
     }
     for block in lines.chunk_by(|_, (next, _)| !next.starts_with("##") && heading(next).is_none()) {
         let (first, number) = block[0];

@@ -5,7 +5,7 @@ mod check;
 mod domain;
 mod events;
 mod example;
-mod inline;
+pub(crate) mod inline;
 mod json;
 mod load;
 mod markdown;
@@ -13,6 +13,7 @@ mod reader;
 mod relation_lines;
 mod relations;
 mod split;
+mod stories;
 mod write;
 mod yaml;
 
@@ -23,7 +24,7 @@ use serde_json::Value;
 
 pub use domain::Domain;
 pub use events::{EventAnnotation, EventExample};
-pub use example::{Annotation, Example};
+pub use example::{Annotation, Example, WRITER_KEY};
 pub use reader::{Extras, Reader};
 pub use relations::{NO_RELATION, RelationExample};
 pub use write::Format;
@@ -87,6 +88,12 @@ impl TrainingData {
         let patterns = self.lookups.keys().chain(self.regexes.iter().map(|regex| &regex.name));
         names.entities.extend(self.entity_types().into_iter().map(str::to_owned).chain(patterns.cloned()));
         names
+    }
+
+    /// What a key such as `faq/refund` is answered with. As in Rasa, that is its name if it has no response.
+    pub fn responses_to(&self, key: &str) -> Vec<Value> {
+        let written = self.responses.get(&format!("utter_{key}"));
+        written.cloned().unwrap_or_else(|| vec![serde_json::json!({ "text": key })])
     }
 
     pub fn annotations(&self) -> impl Iterator<Item = (&Example, &Annotation)> + Clone {

@@ -19,6 +19,8 @@ pub struct Reader {
     /// The examples that Chatito grammars set aside for testing.
     pub held_out: Vec<Example>,
     pub extras: Extras,
+    /// Whether the labelled turns of stories count as examples, as they do in a test.
+    pub reads_stories: bool,
     pub(super) seed: u64,
     pub(super) seen: HashSet<PathBuf>,
 }

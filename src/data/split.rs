@@ -21,6 +21,7 @@ impl TrainingData {
             training.extend_from_slice(&examples[..share]);
             test.extend_from_slice(&examples[share..]);
         }
+        training.extend(self.model_written());
         let is_trained = |place: f64| place < training_fraction;
         (self.part(training, seed, is_trained), self.part(test, seed, |place| !is_trained(place)))
     }
@@ -32,16 +33,26 @@ impl TrainingData {
             let part = |tested: bool| {
                 let chosen = dealt.iter().enumerate().filter(|(at, _)| (at % count == fold) == tested);
                 let is_here = |place: f64| ((place * count as f64) as usize == fold) == tested;
-                self.part(chosen.map(|(_, &example)| example).collect(), seed, is_here)
+                let untested = self.model_written().filter(|_| !tested);
+                self.part(chosen.map(|(_, &example)| example).chain(untested).collect(), seed, is_here)
             };
             (part(false), part(true))
         })
     }
 
+    /// These are on the training side of every split.
+    fn model_written(&self) -> impl Iterator<Item = &Example> {
+        self.examples.iter().filter(|example| example.is_model_written())
+    }
+
     /// Repeats are dropped, or one text could be on both sides.
     fn shuffled_by_intent(&self, seed: u64) -> Vec<Vec<&Example>> {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        let sorted = self.examples.iter().sorted_by_key(|example| (&example.intent, example.identity()));
+        let sorted = self
+            .examples
+            .iter()
+            .filter(|example| !example.is_model_written())
+            .sorted_by_key(|example| (&example.intent, example.identity()));
         let unique = sorted.dedup_by(|a, b| a.identity() == b.identity()).collect_vec();
         let mut groups = unique.chunk_by(|a, b| a.intent == b.intent).map(<[_]>::to_vec).collect_vec();
         groups.sort_by_key(Vec::len);

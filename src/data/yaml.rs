@@ -42,7 +42,7 @@ pub(super) fn has_sections(text: &str) -> bool {
 
 pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
     let is_dialogue = |line: &str| line.starts_with("stories:") || line.starts_with("rules:");
-    if source.text().lines().any(is_dialogue) && !has_sections(source.text()) {
+    if !reader.reads_stories && source.text().lines().any(is_dialogue) && !has_sections(source.text()) {
         return Ok(());
     }
     for document in yaml::parse(source)? {
@@ -58,6 +58,9 @@ pub(super) fn read(source: &Source, reader: &mut Reader) -> Result<()> {
                     .try_for_each(|block| read_block(block, source, reader))?,
                 "responses" => read_responses(&field.value, reader, |_| true)?,
                 "rasa_nlu_data" => return super::json::read(source, reader),
+                "stories" | "test_cases" if reader.reads_stories => {
+                    super::stories::read_yaml(&field.value, reader)?
+                }
                 key if OTHER_KEYS.contains(&key) => {}
                 key => {
                     let hint = suggestion(key, ["nlu", "responses"]);

@@ -16,6 +16,8 @@ pub struct Features {
     pub patterns: Vec<PatternMatch>,
     /// Empty without an encoder.
     pub sentence_vector: Vec<f32>,
+    /// Whether the encoder was trained to give that vector.
+    pub is_from_sentence_encoder: bool,
     /// Kept only when a later stage reads them.
     pub char_vectors: Option<CharVectors>,
 }

@@ -39,3 +39,27 @@ pub struct Request {
     pub span: Span,
     pub negated: bool,
 }
+
+/// Who chose a message's intent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answerer {
+    Classifier,
+    LanguageModel,
+}
+
+/// When a ranking is sure enough to act on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FallbackRule {
+    /// The least confidence, and the least lead over the second intent.
+    pub threshold: f32,
+    pub least_lead: f32,
+}
+
+impl FallbackRule {
+    pub fn accepts(&self, ranking: &[Intent]) -> bool {
+        ranking.split_first().is_some_and(|(best, rest)| {
+            best.confidence >= self.threshold
+                && rest.first().is_none_or(|second| best.confidence - second.confidence >= self.least_lead)
+        })
+    }
+}

@@ -15,7 +15,7 @@ pub use context::{Context, Hints, Prefer};
 pub use entity::{Entity, Labelled};
 pub use event::{Event, Mark};
 pub use features::{CharVectors, Features, PatternKind, PatternMatch};
-pub use intent::{FALLBACK_INTENT, Intent, Request, Selection, Verdict};
+pub use intent::{Answerer, FALLBACK_INTENT, FallbackRule, Intent, Request, Selection, Verdict};
 pub use progress::Progress;
 pub(crate) use progress::Route;
 pub use relation::{BagRelation, Judgement, RelationSet, closest_mentions};
@@ -40,6 +40,10 @@ pub struct Doc {
     pub ranking: Vec<Intent>,
     /// What a later stage put in place of the classifier's first choice.
     pub verdict: Option<Verdict>,
+    /// The rule that chose between the ranking and a fallback, if that was left to a rule.
+    pub fallback_rule: Option<FallbackRule>,
+    /// None unless the pipeline has a stage that may ask a language model.
+    pub answered_by: Option<Answerer>,
     /// In the order of the text. None unless a stage has looked for several.
     pub requests: Option<Vec<Request>>,
     /// Extractors only append; a reply merges those of equal span and type.
@@ -62,6 +66,8 @@ impl Doc {
             features: Features::default(),
             ranking: Vec::new(),
             verdict: None,
+            fallback_rule: None,
+            answered_by: None,
             requests: None,
             entities: Vec::new(),
             tagging_confidence: 1.0,

@@ -1,29 +1,28 @@
-//! A BERT checkpoint as `transformers` saves it.
+//! A checkpoint of the BERT family, as `transformers` saves it.
 
-use std::fs;
-
-use half::{bf16, f16};
-use safetensors::{Dtype, SafeTensors};
 use serde::Deserialize;
 
 use super::Weights;
-use crate::error::{AtPath, Error, Origin, Result};
+use super::tensors::{TENSOR_FILES, Tensors};
+use crate::error::{Origin, Result};
 
 pub const CONFIG_FILE: &str = "config.json";
-pub const TENSORS_FILE: &str = "model.safetensors";
 
 #[derive(Deserialize)]
 #[serde(default)]
 pub struct BertConfig {
-    pub model_type: String,
+    model_type: String,
     pub hidden_size: usize,
     pub intermediate_size: usize,
     pub num_hidden_layers: usize,
     pub num_attention_heads: usize,
-    pub max_position_embeddings: usize,
+    max_position_embeddings: usize,
     pub layer_norm_eps: f32,
     pub hidden_act: String,
-    pub position_embedding_type: String,
+    position_embedding_type: String,
+    pad_token_id: Option<usize>,
+    /// ERNIE 3 adds the embedding of a task to each piece.
+    pub use_task_id: bool,
 }
 
 impl Default for BertConfig {
@@ -38,68 +37,47 @@ impl Default for BertConfig {
             layer_norm_eps: 1e-12,
             hidden_act: "gelu".to_owned(),
             position_embedding_type: "absolute".to_owned(),
+            pad_token_id: None,
+            use_task_id: false,
         }
     }
 }
 
 pub struct Checkpoint {
     pub config: BertConfig,
-    weights: Vec<u8>,
-    origin: Origin,
+    pub tensors: Tensors,
+    /// The row of the position table for a text's start mark.
+    pub first_position: usize,
 }
 
 impl Checkpoint {
     pub fn open(weights: &Weights) -> Result<Self> {
-        let read = |file: &str| {
-            let path = weights.find(file)?.ok_or_else(|| {
-                Origin::new(weights).error(format!("this is no BERT checkpoint: it has no {file}"))
-            })?;
-            Ok::<_, Error>((fs::read(&path).at(&path)?, Origin::new(path.display())))
+        let lacks =
+            |file: &str| Origin::new(weights).error(format!("this is no BERT checkpoint: it has no {file}"));
+        let config: BertConfig = weights.json(CONFIG_FILE)?.ok_or_else(|| lacks(CONFIG_FILE))?;
+        let refuse = |what: String| {
+            let cure = "choose a BERT, RoBERTa, XLM-R or ERNIE as `model_weights`";
+            Err(Origin::new(weights).error(format!("{what} cannot be run; {cure}")))
         };
-        let (config, origin) = read(CONFIG_FILE)?;
-        let config: BertConfig =
-            serde_json::from_slice(&config).map_err(|error| origin.error(error.to_string()))?;
-        let BertConfig { model_type, hidden_act, position_embedding_type: positions, .. } = &config;
-        if model_type != "bert"
-            || positions != "absolute"
-            || !(hidden_act.starts_with("gelu") || hidden_act == "relu")
-        {
-            return Err(origin.error(format!(
-                "this is a `{model_type}` model with `{hidden_act}` and {positions} positions; choose a plain BERT"
-            )));
+        let (prefix, first_position) = match config.model_type.as_str() {
+            "bert" => ("bert.", 0),
+            "ernie" => ("ernie.", 0),
+            // These count positions from the one after the padding's.
+            "roberta" | "xlm-roberta" | "camembert" => ("roberta.", config.pad_token_id.unwrap_or(1) + 1),
+            other => return refuse(format!("a model of type `{other}`")),
+        };
+        if config.position_embedding_type != "absolute" {
+            return refuse(format!("a model with {} positions", config.position_embedding_type));
         }
-        let (weights, origin) = read(TENSORS_FILE)?;
-        Ok(Self { config, weights, origin })
+        if !config.hidden_act.starts_with("gelu") && config.hidden_act != "relu" {
+            return refuse(format!("a model with the activation `{}`", config.hidden_act));
+        }
+        let path = weights.tensor_file()?.ok_or_else(|| lacks(&TENSOR_FILES.join(" or ")))?;
+        Ok(Self { tensors: Tensors::open(&path, prefix)?, config, first_position })
     }
 
-    pub fn tensors(&self) -> Result<Tensors<'_>> {
-        let tensors =
-            SafeTensors::deserialize(&self.weights).map_err(|error| self.origin.error(error.to_string()))?;
-        Ok(Tensors { tensors, origin: &self.origin })
-    }
-}
-
-pub struct Tensors<'a> {
-    tensors: SafeTensors<'a>,
-    origin: &'a Origin,
-}
-
-impl Tensors<'_> {
-    /// The tensor `name`, whose last dimension must be `width`.
-    pub fn get(&self, name: &str, width: usize) -> Result<Vec<f32>> {
-        // Checkpoints differ in their prefix, and old ones in what they call a norm's parts.
-        let old_name = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
-        let mut names = itertools::iproduct!(["", "bert."], [name, &old_name]);
-        let tensor = names.find_map(|(prefix, name)| self.tensors.tensor(&format!("{prefix}{name}")).ok());
-        let tensor = tensor.filter(|tensor| width > 0 && tensor.shape().last() == Some(&width));
-        let tensor =
-            tensor.ok_or_else(|| self.origin.error(format!("there is no `{name}` of width {width}")))?;
-        let halves = || tensor.data().as_chunks().0.iter();
-        match tensor.dtype() {
-            Dtype::F32 => Ok(bytemuck::pod_collect_to_vec(tensor.data())),
-            Dtype::F16 => Ok(halves().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect()),
-            Dtype::BF16 => Ok(halves().map(|&bytes| bf16::from_le_bytes(bytes).to_f32()).collect()),
-            other => Err(self.origin.error(format!("`{name}` is {other:?}; save the checkpoint in floats"))),
-        }
+    /// How many pieces it can read at once.
+    pub fn positions(&self) -> usize {
+        self.config.max_position_embeddings.saturating_sub(self.first_position)
     }
 }

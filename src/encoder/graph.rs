@@ -2,7 +2,8 @@
 //!
 //! Activations get one scale a row, so that no message's numbers depend on another's.
 
-use super::checkpoint::{BertConfig, Checkpoint, Tensors};
+use super::checkpoint::{BertConfig, Checkpoint};
+use super::tensors::Tensors;
 use crate::error::Result;
 use crate::math;
 use crate::onnx::{Attribute, Graph, PACKED_ATTENTION, QUANTIZE_ROWS, QUANTIZED_ZERO, Wire};
@@ -14,7 +15,7 @@ pub const LENGTHS: &str = "lengths";
 
 /// From `IDS` and `POSITIONS` to a vector for each piece.
 pub fn embeddings(checkpoint: &Checkpoint) -> Result<Vec<u8>> {
-    write(checkpoint, Writer::embeddings)
+    write(checkpoint, |writer| writer.embeddings(checkpoint.first_position))
 }
 
 /// From such `VECTORS` and `LENGTHS` to the output of the first `count` layers.
@@ -31,7 +32,7 @@ fn write<'a>(
     body: impl FnOnce(&mut Writer<'a>) -> Result<Wire>,
 ) -> Result<Vec<u8>> {
     let mut writer =
-        Writer { graph: Graph::default(), tensors: checkpoint.tensors()?, config: &checkpoint.config };
+        Writer { graph: Graph::default(), tensors: &checkpoint.tensors, config: &checkpoint.config };
     let output = body(&mut writer)?;
     writer.graph.output("output", output);
     Ok(writer.graph.into_bytes())
@@ -39,17 +40,21 @@ fn write<'a>(
 
 struct Writer<'a> {
     graph: Graph,
-    tensors: Tensors<'a>,
+    tensors: &'a Tensors,
     config: &'a BertConfig,
 }
 
 impl Writer<'_> {
-    fn embeddings(&mut self) -> Result<Wire> {
+    fn embeddings(&mut self, first_position: usize) -> Result<Wire> {
         let width = self.config.hidden_size;
         let table = |name| self.tensors.get(&format!("embeddings.{name}_embeddings.weight"), width);
-        let (words, mut places, segments) = (table("word")?, table("position")?, table("token_type")?);
-        // Every piece is in the first segment.
-        places.chunks_mut(width).for_each(|place| math::add_scaled(place, 1.0, &segments));
+        let (words, mut places) = (table("word")?, table("position")?);
+        places.drain(..places.len().min(first_position * width));
+        // Every piece is of the first segment, and of the first task.
+        for kind in std::iter::once("token_type").chain(self.config.use_task_id.then_some("task_type")) {
+            let first = table(kind)?;
+            places.chunks_mut(width).for_each(|place| math::add_scaled(place, 1.0, &first));
+        }
         let (ids, positions) = (self.graph.input::<i64>(IDS), self.graph.input::<i64>(POSITIONS));
         let (words, steps) = self.graph.embedding(&words, width, ids);
         let words = self.graph.op("Mul", &[words, steps]);

@@ -19,7 +19,7 @@ pub fn definition(weights: &Weights) -> Result<Vec<u8>> {
     }
     let path = weights
         .find("vocab.txt")?
-        .ok_or_else(|| failure("the checkpoint has neither tokenizer.json nor vocab.txt"))?;
+        .ok_or_else(|| failure("the checkpoint has neither tokenizer.json nor vocab.txt; `AutoTokenizer` writes the first with `save_pretrained`"))?;
     let vocab: Map<String, Value> = Source::read(&path)?
         .text()
         .lines()

@@ -1,11 +1,15 @@
 use itertools::Itertools;
 
 use super::*;
+use crate::math;
 use crate::text::{Folding, Language, Span, Text};
 
 fn bert() -> Encoder {
-    Encoder::load(&Weights::default_for(&Language::new("zh")).convert(4).unwrap(), &Shared::default())
-        .unwrap()
+    Encoder::load(
+        &Weights::default_for(&Language::new("zh")).convert(Depth::Natural).unwrap(),
+        &Shared::default(),
+    )
+    .unwrap()
 }
 
 fn encoded(encoder: &Encoder, texts: &[&str]) -> Vec<Doc> {
@@ -44,6 +48,37 @@ fn int8_vectors_agree_with_an_independent_f32_run() {
         ] {
             assert!(cosine(ours, theirs) > 0.995, "{}: {}", reference.text, cosine(ours, theirs));
             assert!((math::dot(ours, ours) / math::dot(theirs, theirs) - 1.0).abs() < 0.03);
+        }
+    }
+}
+
+#[test]
+fn each_family_and_file_format_gives_the_vectors_of_transformers() {
+    #[derive(Deserialize)]
+    struct Reference {
+        model: String,
+        text: String,
+        sentence: Vec<f32>,
+        span: [usize; 2],
+        word: Vec<f32>,
+    }
+    let fixtures = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/encoders");
+    for line in include_str!("../../tests/fixtures/encoders/vectors.jsonl").lines() {
+        let Reference { model, text, sentence, span: [start, end], word } =
+            serde_json::from_str(line).unwrap();
+        let weights = if model.starts_with('.') {
+            Weights::Folder(fixtures.join(&model))
+        } else {
+            Weights::on_hub(&model)
+        };
+        let encoder = Encoder::load(&weights.convert(Depth::Natural).unwrap(), &Shared::default()).unwrap();
+        let mut docs = [Doc::new(Text::new(text, Folding::Width))];
+        encoder.encode(&mut docs, true).unwrap();
+        let (features, mut own_word) = (&docs[0].features, vec![0.0; word.len()]);
+        features.char_vectors.as_ref().unwrap().write([Span::new(start, end)], &mut own_word);
+        for (ours, theirs) in [(&features.sentence_vector, &sentence), (&own_word, &word)] {
+            assert!(cosine(ours, theirs) > 0.995, "{model}: {}", cosine(ours, theirs));
+            assert!((math::dot(ours, ours) / math::dot(theirs, theirs) - 1.0).abs() < 0.03, "{model}");
         }
     }
 }

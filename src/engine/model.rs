@@ -8,11 +8,11 @@ use serde_json::{Map, Value, json};
 
 use super::depth::certainty;
 use super::shortcut;
-use crate::archive::Manifest;
+use crate::archive::{Learned, Manifest};
 use crate::data::{Domain, Extras};
 use crate::doc::{Doc, Hints, Progress, Route};
 use crate::error::{Origin, Result, suggestion};
-use crate::pipeline::{Component, Datum, Pipeline};
+use crate::pipeline::{Call, Component, Datum, Pipeline};
 use crate::quantities::Dimension;
 use crate::text::{Language, Text};
 
@@ -25,6 +25,7 @@ pub struct Model {
     language: Language,
     domain: Option<Domain>,
     names: Option<Domain>,
+    learned: Option<Learned>,
     whole_domain: Map<String, Value>,
     pipeline: Pipeline,
     /// A faster twin of the pipeline, and the certainty at which its answer stands.
@@ -51,6 +52,7 @@ impl Model {
             language: manifest.language.clone(),
             domain: manifest.domain.clone(),
             names: manifest.names.clone(),
+            learned: manifest.learned.clone(),
             whole_domain: manifest.whole_domain.clone(),
             pipeline,
             shallow,
@@ -77,6 +79,16 @@ impl Model {
 
     pub fn domain(&self) -> Option<&Domain> {
         self.domain.as_ref()
+    }
+
+    /// The intents and entity types of its domain and data. None for a model of format 1.
+    pub fn names(&self) -> Option<&Domain> {
+        self.names.as_ref()
+    }
+
+    /// Whether it was trained on this text. None for a model of format 1.
+    pub fn has_learned(&self, text: &Text) -> Option<bool> {
+        self.learned.as_ref().map(|learned| learned.has(text.lower.as_str()))
     }
 
     /// The domain as it was written. It has a `version`, `intents` and `entities` in any case.
@@ -213,15 +225,14 @@ impl Model {
         self.pipeline.advance(docs, Route::Full, times)
     }
 
-    /// Makes the calls that docs wait for, and returns how many failed.
-    pub(crate) async fn call_out(&self, docs: impl Iterator<Item = &mut Doc>) -> usize {
+    /// Makes the calls that docs wait for, and tells how each went.
+    pub(crate) async fn call_out(&self, docs: impl Iterator<Item = &mut Doc>) -> Vec<Call> {
         let mut calls = Vec::new();
         for doc in docs.filter(|doc| doc.is_waiting()) {
             let twin = self.shallow.as_ref().filter(|_| doc.progress.route == Route::Shallow);
             calls.push(twin.map_or(&self.pipeline, |(twin, _)| twin).call_out(doc));
         }
-        let outcomes: Vec<bool> = stream::iter(calls).buffer_unordered(BATCH).collect().await;
-        outcomes.into_iter().filter(|succeeded| !succeeded).count()
+        stream::iter(calls).buffer_unordered(BATCH).collect().await
     }
 }
 

@@ -1,7 +1,9 @@
 use itertools::Itertools;
 
 use super::Engine;
-use crate::archive::{Archive, Encoding, FORMAT_VERSION, Folder, Manifest, ShallowRecord, StageRecord};
+use crate::archive::{
+    Archive, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, ShallowRecord, StageRecord,
+};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
@@ -48,6 +50,7 @@ impl Engine {
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
             mingbai_version,
+            learned: Some(Learned::of(data.texts().map(|text| language.folding().lower(text)))),
             language,
             names: Some(data.names()),
             domain: data.domain,

@@ -4,10 +4,13 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use super::labels::{Confusions, Tally};
-use super::{Case, Evaluation};
-use crate::data::Example;
+use super::trial::Trial;
+use super::{Evaluation, Outcome};
 use crate::text::{self, Span};
 use crate::wire::WireEntity;
+
+/// Every answer that is not right, as the page judges them.
+pub const ERRORS_FILE: &str = "pipeline_errors.json";
 
 /// The results for intents, for responses or for one extractor.
 struct Part {
@@ -51,10 +54,7 @@ impl Part {
 }
 
 /// Each token's true label and the one that `extractor` gave it, such as `city.departure`.
-fn token_labels(
-    Case { gold, doc }: &Case<Example>,
-    extractor: &str,
-) -> Vec<(Option<String>, Option<String>)> {
+fn token_labels(Trial { gold, doc, .. }: &Trial, extractor: &str) -> Vec<(Option<String>, Option<String>)> {
     let label = |kind: &str, group: Option<&str>, role: Option<&str>| {
         [Some(kind), group, role].into_iter().flatten().join(".")
     };
@@ -90,7 +90,7 @@ impl Evaluation {
             (
                 &*case.gold.text,
                 case.gold.base_intent().unwrap_or_default(),
-                case.predicted_name(),
+                case.best().map(|best| &*best.name),
                 case.confidence(),
             )
         });
@@ -99,7 +99,7 @@ impl Evaluation {
 
     fn responses(&self) -> Option<Part> {
         let cases = self.examples.iter().filter(|case| !case.doc.selections.is_empty()).filter_map(
-            |Case { gold, doc }| {
+            |Trial { gold, doc, .. }| {
                 let choice = doc
                     .response_key(gold.base_intent()?)
                     .or_else(|| doc.selections.first()?.ranking.first())?;
@@ -122,7 +122,7 @@ impl Evaluation {
             let labelled = self.examples.iter().map(|case| (case, token_labels(case, extractor))).collect_vec();
             let detail = |test: fn(&(Option<String>, Option<String>)) -> bool| {
                 let chosen = labelled.iter().filter(|(_, tokens)| tokens.iter().any(test));
-                let entry = |(Case { gold, doc }, _): &(&Case<Example>, _)| {
+                let entry = |(Trial { gold, doc, .. }, _): &(&Trial, _)| {
                     let entities = gold.entities.iter().map(|annotation| annotation.to_json(&gold.text)).collect_vec();
                     json!({ "text": gold.text, "entities": entities, "predicted_entities": WireEntity::merged(doc) })
                 };
@@ -137,6 +137,8 @@ impl Evaluation {
     /// The names and contents of the JSON files of `mingbai test`.
     pub fn files(&self, with_successes: bool) -> Vec<(String, Value)> {
         let mut files = vec![("summary.json".to_owned(), json!(self.summary()))];
+        let misses = self.rows().filter(|row| row.outcome != Outcome::Right).collect_vec();
+        files.extend((!misses.is_empty()).then(|| (ERRORS_FILE.to_owned(), json!(misses))));
         let named = [("intent", self.intents()), ("response_selection", self.responses())];
         for (name, part) in
             named.into_iter().filter_map(|(name, part)| Some((name, part?))).chain(self.entities())

@@ -1,4 +1,4 @@
-//! The headline figures of the whole pipeline. Spans count only if they are exact.
+//! The headline figures of the whole pipeline. An entity counts only if all that is marked of it is exact.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,8 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::labels::{Confusions, Tally, ratio};
-use super::{Case, Evaluation};
+use super::trial::Trial;
+use super::{Case, Evaluation, Outcome};
 use crate::data::{EventExample, NO_RELATION, RelationExample};
 use crate::doc::Labelled;
 use crate::text::Span;
@@ -16,8 +17,27 @@ use crate::text::Span;
 #[derive(Serialize)]
 pub struct Summary {
     pub examples: usize,
+    /// How many of them the model was trained on.
+    pub learned_examples: usize,
     #[serde(flatten)]
     pub figures: IndexMap<&'static str, f64>,
+}
+
+impl Summary {
+    /// The figures for which less is better.
+    pub const COSTS: [&str; 4] = ["fell_back", "wrong", "wrong_intent", "fallback_rate"];
+}
+
+/// The shares of right answers, fallbacks and wrong answers, in thousandths that add up to 1,000.
+pub(super) fn thousandths(outcomes: impl Iterator<Item = Outcome>) -> [usize; 3] {
+    let counts = outcomes.counts();
+    let total = counts.values().sum::<usize>().max(1);
+    let scaled = [Outcome::Right, Outcome::FellBack, Outcome::Wrong]
+        .map(|outcome| 1000 * counts.get(&outcome).unwrap_or(&0));
+    let mut shares = scaled.map(|scaled| scaled / total);
+    let lacking = scaled.iter().map(|scaled| scaled % total).sum::<usize>() / total;
+    (0..3).k_largest_by_key(lacking, |&at| scaled[at] % total).for_each(|at| shares[at] += 1);
+    shares
 }
 
 impl Case<RelationExample> {
@@ -59,9 +79,17 @@ impl Case<EventExample> {
 impl Evaluation {
     pub fn summary(&self) -> Summary {
         let mut figures = Vec::new();
-        let (intents, spans) = (self.intent_confusions(), self.entity_tallies().into_values().sum::<Tally>());
+        let (intents, spans) =
+            (self.confusions(Trial::scored_guess), self.entity_tallies().into_values().sum::<Tally>());
+        let share = |test: fn(&Trial) -> bool| {
+            ratio(self.examples.iter().filter(|trial| test(trial)).count(), self.examples.len())
+        };
         if !intents.0.is_empty() {
+            let headline =
+                thousandths(self.examples.iter().map(Trial::outcome)).map(|share| ratio(share, 1000));
+            figures.extend(["right", "fell_back", "wrong"].into_iter().zip(headline));
             figures.extend([
+                ("wrong_intent", share(Trial::has_wrong_intent)),
                 ("intent_accuracy", intents.accuracy()),
                 ("intent_macro_f1", intents.mean(Tally::f1, false)),
             ]);
@@ -74,14 +102,25 @@ impl Evaluation {
             ]);
         }
         if !intents.0.is_empty() {
-            let share = |test: fn(&Case<_>) -> bool| {
-                ratio(self.examples.iter().filter(|case| test(case)).count(), self.examples.len())
-            };
             figures.extend([
-                ("sentence_accuracy", share(Case::is_wholly_right)),
-                ("fallback_rate", share(|case| case.doc.fell_back())),
+                ("sentence_accuracy", share(Trial::is_sentence_right)),
+                ("fallback_rate", share(|trial| trial.doc.fell_back())),
             ]);
         }
+        let among = |name, verdicts: Vec<bool>| {
+            let right = verdicts.iter().filter(|&&is_right| is_right).count();
+            (!verdicts.is_empty()).then(|| (name, ratio(right, verdicts.len())))
+        };
+        let several = self.examples.iter().filter(|trial| trial.parts().is_some());
+        figures.extend(among(
+            "several_requests",
+            several.map(|trial| Some(trial.answer()) == trial.label()).collect(),
+        ));
+        let refusals = self
+            .examples
+            .iter()
+            .flat_map(|trial| trial.refused().map(|name| trial.requests(true).contains(name)));
+        figures.extend(among("refusals", refusals.collect()));
         if !self.relations.is_empty() {
             let relations = self.relation_confusions();
             figures.extend([
@@ -103,13 +142,15 @@ impl Evaluation {
         let figures =
             figures.into_iter().map(|(name, share)| (name, (share * 1000.0).round_ties_even() / 10.0));
         Summary {
-            examples: self.examples.len() + self.relations.len() + self.events.len(),
+            examples: self.size(),
+            learned_examples: self.learned().count(),
             figures: figures.collect(),
         }
     }
 
-    pub(super) fn intent_confusions(&self) -> Confusions {
-        Confusions::new(self.with_intents().map(|case| (case.gold.base_intent(), case.predicted_name())))
+    /// Each label beside what `taken_for` gives.
+    pub(super) fn confusions(&self, taken_for: fn(&Trial) -> Option<&str>) -> Confusions {
+        Confusions::new(self.with_intents().map(|trial| (trial.label(), taken_for(trial))))
     }
 
     pub(super) fn relation_confusions(&self) -> Confusions {
@@ -120,15 +161,13 @@ impl Evaluation {
 
     pub(super) fn entity_tallies(&self) -> std::collections::BTreeMap<&str, Tally> {
         let mut tallies = std::collections::BTreeMap::<&str, Tally>::new();
-        for case in &self.examples {
-            let (gold, found) = (case.gold_spans(), case.found_spans());
-            for mark in gold.union(&found) {
-                let (tally, is_gold, is_found) =
-                    (tallies.entry(mark.1).or_default(), gold.contains(mark), found.contains(mark));
-                tally.gold += usize::from(is_gold);
-                tally.found += usize::from(is_found);
-                tally.right += usize::from(is_gold && is_found);
+        for trial in &self.examples {
+            for marked in &trial.gold.entities {
+                let tally = tallies.entry(&marked.entity).or_default();
+                tally.gold += 1;
+                tally.right += usize::from(trial.found.contains(marked));
             }
+            trial.found.iter().for_each(|found| tallies.entry(&found.entity).or_default().found += 1);
         }
         tallies
     }

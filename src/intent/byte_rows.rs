@@ -14,6 +14,12 @@ pub struct ByteRows {
 }
 
 impl ByteRows {
+    pub fn of(row: &[f32]) -> Self {
+        let mut rows = Self::default();
+        rows.push(row);
+        rows
+    }
+
     pub fn push(&mut self, row: &[f32]) {
         let start = self.bytes.len();
         self.bytes.resize(start + row.len(), 0);

@@ -6,16 +6,21 @@
 mod byte_rows;
 mod calibration;
 mod familiarity;
+mod hints;
+mod kernel;
 pub mod scope;
 mod vectorizer;
 
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+pub use self::byte_rows::ByteRows;
 use self::familiarity::Familiarity;
+use self::kernel::Kernel;
 pub use self::vectorizer::Vectorizer;
 use crate::data::Example;
 use crate::doc::{Doc, Intent};
@@ -35,6 +40,8 @@ const CERTAIN: f32 = 60.0;
 pub struct Classifier {
     labels: Vec<Arc<str>>,
     vectorizer: Vectorizer,
+    #[serde(default)]
+    kernel: Option<Kernel>,
     /// A class for each label, and a last one for "in scope at all".
     model: LinearModel,
     /// Turns scores into logits.
@@ -73,19 +80,35 @@ impl Classifier {
             examples.iter().map(|(doc, label)| (*doc, labels.partition_point(|known| known < label))).unzip();
         let vectorizer = Vectorizer::fit(&docs, own_ngrams);
         let mut points = docs.iter().map(|doc| vectorizer.point(doc)).collect_vec();
+        let hints = labels.iter().enumerate().flat_map(|(index, label)| {
+            hints::of(label, training.data, training.language).map(move |hint| (hint, index))
+        });
+        let (hints, hinted): (Vec<_>, Vec<_>) = hints.unzip();
+        let hints = training.analyse(hints.iter().map(String::as_str))?;
+        points.extend(hints.iter().map(|doc| vectorizer.point(doc)));
         let background = training.analyse(familiarity::background(training.language))?;
         let background = familiarity::unlike(background.iter().map(|doc| vectorizer.point(doc)), &points);
         points.extend(background);
 
-        let problem = Problem::new(&points, COST);
+        let is_small = points.len() <= kernel::MOST_POINTS && !vectorizer.center.is_empty();
+        let kernel = is_small.then(|| Kernel::around(&points));
+        let rows: Option<Vec<_>> =
+            kernel.as_ref().map(|kernel| points.par_iter().map(|point| kernel.apply(point)).collect());
+        let problem = match &rows {
+            Some(rows) => Problem::with_kernel(rows, COST / kernel::WEIGHT),
+            None => Problem::new(&points, COST),
+        };
+        let taught = [&gold[..], &hinted].concat();
         let solve = |is_used: &(dyn Fn(usize) -> bool + Sync)| {
-            problem.solve(labels.len() + 1, |class, point| match gold.get(point) {
-                Some(&label) => is_used(point).then_some(class == label || class == labels.len()),
+            problem.solve(labels.len() + 1, |class, point| match taught.get(point) {
+                Some(&label) => {
+                    (point >= gold.len() || is_used(point)).then_some(class == label || class == labels.len())
+                }
                 // Background sentences are negatives for the in-scope class alone, so they never change a ranking.
                 None => (class == labels.len()).then_some(false),
             })
         };
-        let held_out = calibration::held_out_scores(&points, &gold, solve);
+        let held_out = calibration::held_out_scores(rows.as_ref().unwrap_or(&points), &gold, solve);
         let mut by_text: FxHashMap<Key, Vec<u32>> = FxHashMap::default();
         for (doc, &label) in docs.iter().zip(&gold) {
             by_text.entry(Key::of(doc.text.lower.as_str())).or_default().push(label as u32);
@@ -97,6 +120,7 @@ impl Classifier {
             familiarity: Familiarity::fit(&points[..gold.len()], &gold, &held_out),
             labels: labels.into_iter().map(Arc::from).collect(),
             vectorizer,
+            kernel,
             examples: by_text,
         }))
     }
@@ -108,7 +132,8 @@ impl Classifier {
 
     pub fn read(&self, doc: &Doc) -> Reading {
         let point = self.vectorizer.point(doc);
-        let mut logits = self.model.scores(&point);
+        let row = self.kernel.as_ref().map(|kernel| kernel.apply(&point));
+        let mut logits = self.model.scores(row.as_ref().unwrap_or(&point));
         let mut familiarity = self.familiarity.of(&point, &logits);
         logits.pop();
         math::scale(&mut logits, self.sharpness);

@@ -10,9 +10,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::byte_rows::ByteRows;
-use super::familiarity;
 use super::vectorizer::Vectorizer;
+use super::{ByteRows, familiarity};
 use crate::archive::raw;
 use crate::doc::Doc;
 use crate::features::ngrams;
@@ -34,12 +33,13 @@ const TOO_LIKE: f32 = 0.72;
 /// The numbers of examples between which trust passes to the classifier.
 const TRUSTED_SIZES: [f32; 2] = [250.0, 1000.0];
 
-/// The weights of [`Scope::evidence`], without an encoder and with one: a logistic regression, fitted
-/// across small bots of several trades. Its intercept puts the default fallback threshold where a
-/// guess is right about two times in five.
-const WEIGHTS: [[f32; 12]; 2] = [
+/// The weights of [`Scope::evidence`] with no encoder, with a plain one, and with a sentence encoder: a
+/// logistic regression, fitted across small bots of several trades. Its intercept puts the default
+/// fallback threshold where a guess is right about two times in five.
+const WEIGHTS: [[f32; 12]; 3] = [
     [-3.96, 2.36, 2.61, 0.0, 0.0, 0.0, 0.0, 1.1, 1.93, 0.31, 0.06, -0.27],
     [-5.95, 1.65, 1.23, 2.58, -7.45, 1.31, 0.14, 2.28, 1.62, 2.22, -0.12, -0.33],
+    [-2.7, 1.48, 1.33, -0.24, -0.81, 0.11, 2.06, -0.2, 2.6, 0.99, 0.03, 0.0],
 ];
 
 /// Model-written requests to bots of many trades, and small talk.
@@ -163,8 +163,9 @@ impl Scope {
         label: usize,
         is_rival: impl Fn(usize) -> bool,
     ) -> f32 {
-        let evidence = self.evidence(doc, assessment, label, is_rival);
-        math::dot(&WEIGHTS[usize::from(!self.exemplars.is_empty())], &evidence)
+        let encoder =
+            usize::from(!self.exemplars.is_empty()) + usize::from(doc.features.is_from_sentence_encoder);
+        math::dot(&WEIGHTS[encoder], &self.evidence(doc, assessment, label, is_rival))
     }
 
     fn evidence(
@@ -215,8 +216,7 @@ impl Scope {
     /// The likeness to the nearest example and to the nearest of the background; then how much of the
     /// message's wording is in the nearest examples, and how much of one of theirs is in the message.
     fn compare(&self, doc: &Doc, point: &Point, entities: &[Span], own: &Exemplars) -> [f32; 4] {
-        let mut sentence = ByteRows::default();
-        sentence.push(&point.dense);
+        let sentence = ByteRows::of(&point.dense);
         let nearest = own
             .sentences
             .products(&sentence)

@@ -32,7 +32,7 @@ const SLOTS: usize = 12;
 const MOST_FEATURES: usize = 100_000;
 /// How often training hides a feature, so that unknown words are no surprise later.
 const HIDDEN: f32 = 0.6;
-const VECTOR_DROPOUT: f32 = 0.4;
+pub const VECTOR_DROPOUT: f32 = 0.4;
 
 fn features(units: &[Unit], at: usize) -> impl Iterator<Item = Key> {
     let unit = &units[at];
@@ -146,6 +146,8 @@ pub struct InputSize<'a> {
     pub pretrained: Option<&'a Pretrained>,
     /// How many values each cue has: a further fact about a unit, such as its distance to another.
     pub cues: &'a [usize],
+    /// The dropout on the encoder's and the pretrained vectors.
+    pub vector_dropout: f32,
 }
 
 /// Embeds a unit's features, and adds projections of the encoder's and the pretrained vectors.
@@ -157,17 +159,19 @@ pub struct InputLayer {
     extras: [Option<Embedding>; 4],
     vectors: Option<Linear>,
     pretrained: Option<(Embedding, Linear)>,
+    vector_dropout: f32,
 }
 
 impl InputLayer {
     pub fn new(
         params: &mut Params,
         lexicon: &Lexicon,
-        InputSize { char_dim, seg_dim, pretrained, cues }: InputSize,
+        InputSize { char_dim, seg_dim, pretrained, cues, vector_dropout }: InputSize,
     ) -> Self {
         let width = char_dim + seg_dim + cues.len() * CUE_DIM;
         Self {
             width,
+            vector_dropout,
             features: params.embedding(lexicon.rows.len() + 1, char_dim),
             extras: std::array::from_fn(|extra| match extra.checked_sub(1) {
                 None => (seg_dim > 0).then(|| params.embedding(5, seg_dim)),
@@ -192,7 +196,7 @@ impl InputLayer {
         let vectors = self.vectors.map(|layer| (ops.positions(VECTORS), layer));
         let pretrained = self.pretrained.map(|(table, layer)| (ops.embed(table, PRETRAINED), layer));
         for (source, layer) in vectors.into_iter().chain(pretrained) {
-            let source = ops.dropout(source, VECTOR_DROPOUT);
+            let source = ops.dropout(source, self.vector_dropout);
             let projected = ops.linear(source, layer);
             x = ops.add(x, projected);
         }

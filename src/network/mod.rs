@@ -5,7 +5,7 @@ mod pretrained;
 
 use rayon::prelude::*;
 
-pub use self::input::{DISTANCES, InputLayer, InputSize, Lexicon, Rare, distance, write_cue};
+pub use self::input::{DISTANCES, InputLayer, InputSize, Lexicon, Rare, VECTOR_DROPOUT, distance, write_cue};
 pub use self::pretrained::Pretrained;
 use crate::error::Result;
 use crate::nn::{self, Export, Params, Schedule, Task};

@@ -14,6 +14,8 @@ pub enum Datum {
     Selection,
     /// The requests of a message, one of which then leads the ranking.
     Requests,
+    /// Another judge's say on an intent that the classifier is unsure of.
+    SecondOpinion,
 }
 
 impl Datum {

@@ -23,6 +23,13 @@ pub use crate::config::options;
 use crate::doc::{Doc, Progress, Route};
 use crate::error::{Error, Result};
 
+/// How a stage's call to another server went.
+#[cfg_attr(not(feature = "server"), expect(dead_code, reason = "only a server counts calls"))]
+pub(crate) struct Call {
+    pub stage: Arc<str>,
+    pub has_failed: bool,
+}
+
 /// Loaded stages, in the order in which they run.
 #[derive(Default)]
 pub struct Pipeline {
@@ -66,13 +73,14 @@ impl Pipeline {
         Ok(())
     }
 
-    /// Makes the call that a doc waits for, and returns whether it succeeded. A failure is logged.
-    pub(crate) async fn call_out(&self, doc: &mut Doc) -> bool {
+    /// Makes the call that a doc waits for. A failure is logged.
+    pub(crate) async fn call_out(&self, doc: &mut Doc) -> Call {
         let (name, stage) = &self.stages[doc.progress.stage];
         let outcome = OptionFuture::from(stage.call_out(doc)).await.transpose();
         sign(doc, name);
         (doc.progress.stage, doc.progress.is_waiting) = (doc.progress.stage + 1, false);
-        outcome.inspect_err(|error| tracing::warn!("{name} gave nothing: {error}")).is_ok()
+        let outcome = outcome.inspect_err(|error| tracing::warn!("{name} gave nothing: {error}"));
+        Call { stage: Arc::clone(name), has_failed: outcome.is_err() }
     }
 
     /// Runs some stages and asks no other server: for training, warming up, and the parts of a message.

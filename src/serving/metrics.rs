@@ -6,6 +6,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
 use crate::engine::Model;
+use crate::pipeline::Call;
 
 type Labels<const N: usize> = [(&'static str, String); N];
 type Timings<const N: usize> = Family<Labels<N>, Histogram, fn() -> Histogram>;
@@ -21,6 +22,7 @@ pub struct Metrics {
     stages: Timings<2>,
     messages: Family<Labels<1>, Counter>,
     fallbacks: Family<Labels<1>, Counter>,
+    calls: Family<Labels<3>, Counter>,
     failed_calls: Family<Labels<1>, Counter>,
     pub queue_wait: Histogram,
 }
@@ -30,7 +32,9 @@ pub struct ModelMetrics {
     stages: Vec<Histogram>,
     pub messages: Counter,
     pub fallbacks: Counter,
-    pub failed_calls: Counter,
+    name: String,
+    calls: Family<Labels<3>, Counter>,
+    failed_calls: Counter,
 }
 
 impl Default for Metrics {
@@ -41,10 +45,12 @@ impl Default for Metrics {
             stages: Family::new_with_constructor(timing),
             messages: Family::default(),
             fallbacks: Family::default(),
+            calls: Family::default(),
             failed_calls: Family::default(),
             queue_wait: timing(),
         };
-        let Self { registry, requests, stages, messages, fallbacks, failed_calls, queue_wait } = &mut metrics;
+        let Self { registry, requests, stages, messages, fallbacks, calls, failed_calls, queue_wait } =
+            &mut metrics;
         registry.register("request_seconds", "Time to answer, by route and status", requests.clone());
         registry.register(
             "stage_seconds",
@@ -54,11 +60,8 @@ impl Default for Metrics {
         registry.register("queue_wait_seconds", "Time spent waiting for a worker", queue_wait.clone());
         registry.register("messages", "Messages parsed", messages.clone());
         registry.register("fallbacks", "Messages answered with nlu_fallback", fallbacks.clone());
-        registry.register(
-            "failed_calls",
-            "Calls to a Duckling server that gave nothing",
-            failed_calls.clone(),
-        );
+        registry.register("calls", "Calls to a Duckling server or a language model", calls.clone());
+        registry.register("failed_calls", "Calls to another server that gave nothing", failed_calls.clone());
         metrics
     }
 }
@@ -78,6 +81,8 @@ impl Metrics {
             stages: model.pipeline().stages().map(|(name, _)| stage(name)).collect(),
             messages: self.messages.get_or_create_owned(&own),
             fallbacks: self.fallbacks.get_or_create_owned(&own),
+            name: name.to_owned(),
+            calls: self.calls.clone(),
             failed_calls: self.failed_calls.get_or_create_owned(&own),
         }
     }
@@ -92,6 +97,13 @@ impl Metrics {
 }
 
 impl ModelMetrics {
+    pub(super) fn record_call(&self, Call { stage, has_failed }: &Call) {
+        let outcome = if *has_failed { "failed" } else { "answered" };
+        let labels = [("model", &*self.name), ("stage", stage), ("outcome", outcome)];
+        self.calls.get_or_create(&labels.map(|(name, value)| (name, value.to_owned()))).inc();
+        self.failed_calls.inc_by(u64::from(*has_failed));
+    }
+
     pub(super) fn record_stages(&self, times: &[Duration], messages: usize) {
         self.stages
             .iter()

@@ -122,8 +122,8 @@ impl Lane {
     ) -> Result<Parsed, Overloaded> {
         let mut parsed = self.compute(served, docs, max_wait).await?;
         while parsed.docs.iter().flatten().any(Doc::is_waiting) {
-            let failed = served.model.call_out(parsed.docs.iter_mut().flatten()).await;
-            served.metrics.failed_calls.inc_by(failed as u64);
+            let calls = served.model.call_out(parsed.docs.iter_mut().flatten()).await;
+            calls.iter().for_each(|call| served.metrics.record_call(call));
             let (mut docs, mut failures) = (Vec::new(), Vec::new());
             for (at, doc) in parsed.docs.into_iter().enumerate() {
                 doc.map(|doc| docs.push(doc)).unwrap_or_else(|error| failures.push((at, error)));

@@ -5,7 +5,7 @@ pub mod joint;
 pub mod neural;
 mod qualifier;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -18,6 +18,7 @@ use crate::doc::{Doc, Entity};
 use crate::features::units::{self, Spelling, Unit};
 use crate::lexical::patterns::Lookups;
 use crate::lexical::segmenter::straddles_words;
+use crate::math;
 use crate::nn::Chain;
 use crate::text::{self, Chunk, Key, Span, TagScheme, TagSet, keep_longest, splits_word};
 
@@ -25,6 +26,10 @@ pub const NO_ENTITIES: &str = "no example has an entity";
 
 /// How far a pattern that was always right in training tilts the scores of its span.
 const PATTERN_TILT: f32 = 3.0;
+/// How far a unit's scores are tilted against a type that no example of the intent has. With many
+/// examples a tagger learns that by itself.
+const FOREIGN_TILT: f32 = 2.0;
+const AMPLE: usize = 1000;
 
 #[derive(Serialize, Deserialize)]
 pub struct Annotator {
@@ -41,6 +46,9 @@ pub struct Annotator {
     /// Whether a known value is passed over where it straddles two ordinary words.
     #[serde(default)]
     respects_words: bool,
+    /// The labels that each intent's examples have, in a small bot.
+    #[serde(default)]
+    native_labels: BTreeMap<String, BTreeSet<usize>>,
     roles: Option<Qualifier>,
     groups: Option<Qualifier>,
 }
@@ -106,6 +114,14 @@ impl Annotator {
         let lists = counts.into_iter().flat_map(|((value, label), count)| {
             (0..count.min(2) as u32).map(move |more| (value, 2 * label + more))
         });
+        let mut native_labels = BTreeMap::<String, BTreeSet<usize>>::new();
+        for example in examples.iter().filter(|_| knows_intent && examples.len() < AMPLE) {
+            let own =
+                by_span(&example.entities).map(|(_, types)| labels.partition_point(|known| *known < types));
+            if let Some(intent) = example.base_intent() {
+                native_labels.entry(intent.to_owned()).or_default().extend(own);
+            }
+        }
         let qualifier = |follows_cues, pick| Qualifier::fit(examples, docs, knows_intent, follows_cues, pick);
         Self {
             tags: TagSet { scheme, labels: labels.len() },
@@ -115,6 +131,7 @@ impl Annotator {
             values: Lookups::new(lists),
             pattern_precision: record.into_iter().map(|(right, all)| right / all).collect(),
             respects_words: true,
+            native_labels,
             roles: qualifier(true, |annotation| annotation.role.as_deref()),
             groups: qualifier(false, |annotation| annotation.group.as_deref()),
         }
@@ -172,6 +189,7 @@ impl Annotator {
     /// Adds to `doc` the entities that `scores`, a row for each unit, spell out.
     pub fn extract(&self, doc: &mut Doc, units: &[Unit], mut scores: Vec<f32>, chain: &Chain) {
         self.tilt_to_patterns(doc, units, &mut scores);
+        self.tilt_to_intent(doc, &mut scores);
         let mut found = Vec::new();
         for (Chunk { positions, label }, confidence) in decode(self.tags, chain, &scores, doc) {
             let entity = |kind| Entity {
@@ -191,6 +209,21 @@ impl Annotator {
         let qualifiers = found.iter().flat_map(|entity| [&entity.role, &entity.group]).flatten();
         doc.tagging_confidence *= qualifiers.map(|qualifier| qualifier.confidence).product::<f32>();
         doc.entities.extend(found);
+    }
+
+    fn tilt_to_intent(&self, doc: &Doc, scores: &mut [f32]) {
+        let total = doc.ranking.iter().map(|intent| intent.confidence).sum::<f32>().max(f32::MIN_POSITIVE);
+        let mut tilts = vec![0.0; self.tags.count()];
+
+        for intent in &doc.ranking {
+            let Some(native) = self.native_labels.get(&*intent.name) else { continue };
+            for label in (0..self.labels.len()).filter(|label| !native.contains(label)) {
+                tilts[self.tags.tags_of(label)]
+                    .iter_mut()
+                    .for_each(|own| *own -= FOREIGN_TILT * intent.confidence / total);
+            }
+        }
+        scores.chunks_mut(tilts.len()).for_each(|row| math::add_scaled(row, 1.0, &tilts));
     }
 
     /// Lets a listed value through in a sentence unlike any example, unless the tagger is against it.

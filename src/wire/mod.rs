@@ -12,7 +12,7 @@ use serde_json::Value;
 pub use self::emulation::Emulation;
 use self::facts::{WireEvent, WireRelation};
 use self::selector::Selectors;
-use crate::doc::{Doc, Entity, Intent, Request, Verdict};
+use crate::doc::{Answerer, Doc, Entity, Intent, Request, Verdict};
 use crate::text::Text;
 
 /// The body of an answer from `POST /model/parse`.
@@ -21,6 +21,9 @@ use crate::text::Text;
 pub struct Reply<'a> {
     text: &'a str,
     intent: WireIntent<'a>,
+    /// `classifier` or `llm`, in a pipeline that may ask a language model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    answered_by: Option<&'static str>,
     /// Each request that the text makes or turns down, in its order.
     intents: Vec<WireRequest>,
     entities: Vec<WireEntity<'a>>,
@@ -48,21 +51,21 @@ struct WireIntent<'a> {
 #[derive(Serialize)]
 #[cfg_attr(feature = "server", derive(utoipa::ToSchema))]
 pub struct WireEntity<'a> {
-    entity: &'a str,
+    pub(crate) entity: &'a str,
     /// In code points of the trimmed text; `end` is exclusive.
-    start: usize,
-    end: usize,
+    pub(crate) start: usize,
+    pub(crate) end: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence_entity: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    role: Option<&'a str>,
+    pub(crate) role: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence_role: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    group: Option<&'a str>,
+    pub(crate) group: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence_group: Option<f32>,
-    value: &'a Value,
+    pub(crate) value: &'a Value,
     /// This key and the next two are those of a resolved entity, such as a time.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<&'a str>,
@@ -168,6 +171,10 @@ impl<'a> From<&'a Doc> for Reply<'a> {
                 full_retrieval_intent_name,
                 ..doc.intent().map(WireIntent::from).unwrap_or_default()
             },
+            answered_by: doc.answered_by.map(|answerer| match answerer {
+                Answerer::Classifier => "classifier",
+                Answerer::LanguageModel => "llm",
+            }),
             intents: doc.requests().into_iter().map(WireRequest::from).collect(),
             entities: WireEntity::merged(doc),
             text_tokens: (!doc.is_shortcut())

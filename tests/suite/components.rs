@@ -228,3 +228,23 @@ fn a_local_checkpoint_in_half_precision_works() {
     assert_eq!(bot.parse("南宁天气怎么样")["intent_ranking"][0]["name"], "weather");
     assert_eq!(bot.parse(&"天气".repeat(40))["intent_ranking"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn a_checkpoint_that_cannot_be_run_is_refused_with_the_reason_and_a_pickle_runs_no_code() {
+    let fixture = |file: &str| {
+        std::fs::read(format!("{REPOSITORY}/tests/fixtures/encoders/old-pickle/{file}")).unwrap()
+    };
+    let bot = Bot::new(
+        "{name: BertVectorsFeaturizer, model_weights: ./own}, LogisticRegressionClassifier",
+        SMALL_DATA,
+    )
+    .with("own/vocab.txt", fixture("vocab.txt"))
+    .with("own/pytorch_model.bin", "cos\nsystem\n(S'touch ran'\ntR.")
+    .with("own/config.json", r#"{"model_type": "albert"}"#);
+    assert_says(&bot.fail("train"), &["own", "`albert` cannot be run"]);
+    bot.write("own/config.json", fixture("config.json"));
+    assert_says(&bot.fail("train"), &["pytorch_model.bin"]);
+    assert!(!bot.path("ran").exists());
+    bot.write("own/pytorch_model.bin", fixture("pytorch_model.bin"));
+    assert!(!bot.run("train").contains("takes its place"));
+}

@@ -79,9 +79,9 @@ fn training_examples_keep_their_intents_and_new_ones_are_mostly_right() {
     let test = |data: &str, floors: &str| {
         bot.run(&format!("test -m {} -u REPO/{data} --fail-under {floors}", DEMO_MODEL.display()))
     };
-    test("data", "100");
+    test("data", "intent_accuracy=100");
     assert_eq!(bot.json("results/summary.json")["fallback_rate"], 0.0);
-    test("tests/fixtures/demo-test.yml", "95 entity_f1=95");
+    test("tests/fixtures/demo-test.yml", "intent_accuracy=95 entity_f1=95");
     assert!(bot.json("results/summary.json")["fallback_rate"].as_f64().unwrap() <= 5.0);
 }
 
@@ -113,7 +113,7 @@ fn every_example_config_learns_the_demo_bot() {
     for config in ["gao-crf", "gao-bilstm", "gao-idcnn", "offline"] {
         let bot = Bot::empty();
         bot.run(&format!("train -c REPO/examples/configs/{config}.yml --data REPO/data"));
-        bot.run("test -u REPO/tests/fixtures/demo-test.yml --fail-under 85 entity_f1=85");
+        bot.run("test -u REPO/tests/fixtures/demo-test.yml --fail-under intent_accuracy=85 entity_f1=85");
     }
 }
 

@@ -175,6 +175,6 @@ fn the_bots_own_way_of_refusing_wins() {
     let data = "## intent:cancel\n- 取消订单\n- 我要取消这个订单\n- 撤销订单\n- 帮我把订单取消\n\
                 ## intent:keep\n- 不取消了\n- 先不取消订单了\n- 订单保留\n- 还是继续发货吧\n\
                 ## intent:track\n- 查一下物流\n- 快递到哪了\n- 包裹在什么位置\n- 什么时候能到\n";
-    let bot = Bot::new("", data).trained();
+    let bot = Bot::empty().with("data/nlu.md", data).trained();
     assert_eq!(summary(&bot.parse("不要取消订单")), "keep: 不要取消订单=keep");
 }

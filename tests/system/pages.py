@@ -6,6 +6,9 @@ from pathlib import Path
 from playwright.sync_api import Page, expect
 
 PHONE = {"width": 360, "height": 740}
+MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>&amp;"
+# Four code points and seven UTF-16 units.
+EMOJI = "🎉👩‍💻"
 LIGHT_CONFIG = """\
 language: zh
 pipeline:

@@ -1,22 +1,17 @@
-"""The playground and the evaluation report, in a real headless Chromium."""
+"""The playground, in a real headless Chromium."""
 
-import itertools
 import json
 import os
-import re
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from pages import LIGHT_CONFIG, PHONE, overflows, say, write_examples
+from pages import EMOJI, LIGHT_CONFIG, MARKUP, PHONE, overflows, say, write_examples
 from playwright.sync_api import expect
 
 ROOT = Path(__file__).resolve().parents[2]
 TICKET = "订一张明天下午三点从北京到上海的机票"
-MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>&amp;"
-# Four code points and seven UTF-16 units.
-EMOJI = "🎉👩‍💻"
 
 
 @pytest.fixture
@@ -168,72 +163,3 @@ class TestPlayground:
         say(page, TICKET + "x" * 200)
         page.click("#result summary")
         assert not overflows(page)
-
-
-def evaluate(mingbai: Path, folder: Path, *args) -> Path:
-    subprocess.run([mingbai, "test", *args, "--out", "results"], cwd=folder, check=True)
-    return folder / "results" / "report.html"
-
-
-@pytest.fixture(scope="module")
-def awkward_report(mingbai, demo_model, tmp_path_factory) -> Path:
-    folder = tmp_path_factory.mktemp("awkward")
-    examples = {
-        "greet": ["你好", "早上好"],
-        "<svg onload=alert(3)>": [MARKUP],
-        "ask_weather": [f"{EMOJI}[北京](drink)天气怎么样", '[上海]{"entity": "<img src=y>"}会下雨吗'],
-    }
-    write_examples(folder / "test.yml", examples)
-    return evaluate(mingbai, folder, "-m", demo_model, "-u", "test.yml")
-
-
-@pytest.fixture(scope="module")
-def crowded_report(mingbai, tmp_path_factory) -> Path:
-    """Eighty intents, each with one example of its neighbour's, so that all of them get confused."""
-    folder = tmp_path_factory.mktemp("crowded")
-    verbs = ["查询", "取消", "修改", "预订", "投诉", "评价", "推荐", "购买"]
-    nouns = ["机票", "酒店", "外卖", "保险", "门票", "套餐", "课程", "会员", "快递", "火车票"]
-    phrases = ["我要{}{}", "帮我{}一下{}", "怎么{}我的{}", "请{}这个{}", "想{}那个{}", "能{}我们的{}吗"]
-    wishes = list(itertools.product(verbs, nouns))
-    examples = {
-        "".join(wish): [phrase.format(*wish) for phrase in phrases] + ["麻烦{}下{}".format(*neighbour)]
-        for wish, neighbour in zip(wishes, wishes[1:] + wishes[:1], strict=True)
-    }
-    write_examples(folder / "data" / "nlu.yml", examples)
-    (folder / "config.yml").write_text(LIGHT_CONFIG)
-    return evaluate(mingbai, folder, "--cross-validation", "-f", "3", "-c", "config.yml")
-
-
-class TestReport:
-    def test_markup_in_texts_and_labels_stays_text(self, visit, awkward_report):
-        page = visit(awkward_report.as_uri())
-        expect(page.locator(".cases")).to_contain_text(MARKUP)
-        expect(page.locator(".cases")).to_contain_text("<img src=y>")
-        expect(page.locator(".matrix")).to_contain_text("<svg onload=alert(3)>")
-        expect(page.locator("img, script, [onload]")).to_have_count(0)
-
-    def test_emoji_do_not_shift_a_wrong_entity(self, visit, awkward_report):
-        page = visit(awkward_report.as_uri())
-        expect(page.locator("mark.wrong", has_text="drink").locator("span")).to_have_text("北京")
-
-    def test_the_figures_are_those_of_the_summary(self, visit, awkward_report):
-        page = visit(awkward_report.as_uri())
-        summary = json.loads(awkward_report.with_name("summary.json").read_text())
-        shown = {
-            tile.get_attribute("class"): float(tile.locator("b").text_content())
-            for tile in page.locator(".figures div").all()
-        }
-        assert {"intent_accuracy", "entity_f1"} <= shown.keys()
-        assert shown == pytest.approx({name: summary[name] for name in shown}, abs=0.051)
-
-    def test_eighty_intents_keep_their_headings_in_view(self, visit, crowded_report):
-        page = visit(crowded_report.as_uri())
-        expect(page.locator(".matrix tbody tr")).to_have_count(80)
-        page.locator(".scroll.tall").evaluate("box => (box.scrollIntoView(), box.scrollTo(1e4, 1e4))")
-        for heading in [page.locator(".matrix thead th").last, page.locator(".matrix tbody th").last]:
-            expect(heading).to_be_in_viewport(ratio=0.95)
-            expect(heading).to_have_text(re.compile("^[一-鿿]+$"))
-        expect(page.locator("section", has_text="Likely mislabelled")).to_contain_text("nlu.yml:")
-
-    def test_it_fits_a_phone(self, visit, crowded_report):
-        assert not overflows(visit(crowded_report.as_uri(), viewport=PHONE))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use self::imported::{ImportedFiles, ImportedTagger};
 use crate::features::units::Spelling;
 use crate::lexical::segmenter::{Dictionary, Segmenter, Word};
-use crate::network::{InputSize, Pretrained, Rare, usual_epochs};
+use crate::network::{InputSize, Pretrained, Rare, VECTOR_DROPOUT, usual_epochs};
 use crate::nn::{Optimizer, Schedule};
 use crate::pipeline::prelude::*;
 use crate::tagging::neural::{BodyKind, Intents, NeuralTagger, Recipe, TaggerSize};
@@ -129,6 +129,7 @@ impl Component for BilstmCrfEntityExtractor {
         let (intents, spelling) = (Intents::of(&docs), Spelling { lower: self.lower, zeros: self.zeros });
         let pretrained = Pretrained::for_option(self.pretrained_embeddings.as_deref(), &docs, training)?;
         let input = InputSize {
+            vector_dropout: VECTOR_DROPOUT,
             char_dim: self.char_dim.0,
             seg_dim: self.seg_dim.0,
             pretrained: pretrained.as_ref(),

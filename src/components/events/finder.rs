@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::features::units;
 use crate::math;
 use crate::network::{
-    DISTANCES, InputSize, Lexicon, Pretrained, Rare, export_mean, train_members, usual_epochs,
+    DISTANCES, InputSize, Lexicon, Pretrained, Rare, VECTOR_DROPOUT, export_mean, train_members, usual_epochs,
 };
 use crate::nn::{Batch, Chain, Ops, Schedule};
 use crate::onnx::Session;
@@ -77,7 +77,13 @@ impl SpanFinder {
             scenes[0].scene.doc,
             pretrained,
         );
-        let size = |cues| InputSize { char_dim: options.char_dim.0, seg_dim: 0, pretrained, cues };
+        let size = |cues| InputSize {
+            vector_dropout: VECTOR_DROPOUT,
+            char_dim: options.char_dim.0,
+            seg_dim: 0,
+            pretrained,
+            cues,
+        };
         let schedule = |examples: usize, usual| {
             Schedule::new(
                 examples,

@@ -15,7 +15,9 @@ use self::pair::{Inputs, Pair};
 use crate::data::NO_RELATION;
 use crate::doc::{Judgement, RelationSet, closest_mentions};
 use crate::features::units::Unit;
-use crate::network::{DISTANCES, InputSize, Pretrained, export_mean, train_members, usual_epochs};
+use crate::network::{
+    DISTANCES, InputSize, Pretrained, VECTOR_DROPOUT, export_mean, train_members, usual_epochs,
+};
 use crate::nn::{Batch, Schedule};
 use crate::onnx::Session;
 use crate::pipeline::prelude::*;
@@ -127,6 +129,7 @@ impl Component for BiGruRelationExtractor {
         let inputs =
             Inputs::fit(&pairs.iter().map(|(_, pair)| pair).collect_vec(), &docs[0], pretrained.as_ref());
         let size = InputSize {
+            vector_dropout: VECTOR_DROPOUT,
             char_dim: self.char_dim.0,
             seg_dim: 0,
             pretrained: pretrained.as_ref(),

@@ -9,6 +9,7 @@ use crate::archive::raw;
 use crate::data::{Example, TrainingData};
 use crate::discourse::refusal::{self, Refusal};
 use crate::discourse::{clauses, signs};
+use crate::doc::FALLBACK_INTENT;
 use crate::intent::scope::{self, Scope};
 use crate::lexical::segmenter::COMMON_WORDS;
 use crate::lexical::sounds::Sounds;
@@ -29,6 +30,7 @@ pub enum Purpose {
     Request,
     Yes,
     No,
+    /// A greeting, thanks, or other talk that asks nothing of the bot.
     Courtesy,
     /// Its examples are bare values.
     Inform,
@@ -201,6 +203,7 @@ impl Label {
         };
         let purpose = match name {
             _ if name.contains('/') => Purpose::Request,
+            FALLBACK_INTENT => Purpose::Courtesy,
             _ if name == "affirm" || is_often(&|(_, doc)| yes.contains(&identity(&doc.text))) => Purpose::Yes,
             _ if name == "deny" || is_often(&|(_, doc)| no.contains(&identity(&doc.text))) => Purpose::No,
             _ if is_often(&|(_, doc)| signs::is_courtesy(doc.text.lower.as_str())) => Purpose::Courtesy,

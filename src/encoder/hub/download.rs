@@ -101,8 +101,9 @@ pub fn fetch(model: &str, file: &str, repository: &Repository) -> Outcome<Option
     };
     tracing::info!("downloading {file} of {model}");
     fs::create_dir_all(&repository.0)?;
+    let flat_name = file.replace('/', "--");
     // Of two processes that want one file, the second waits and then finds it.
-    let lock = File::create(repository.0.join(format!("{file}.lock")))?;
+    let lock = File::create(repository.0.join(format!("{flat_name}.lock")))?;
     lock.lock()?;
     let known = repository.commit();
     if let Some(path) =
@@ -111,7 +112,7 @@ pub fn fetch(model: &str, file: &str, repository: &Repository) -> Outcome<Option
         return Ok(Some(path));
     }
 
-    let partial_path = repository.0.join(format!("{file}.incomplete"));
+    let partial_path = repository.0.join(format!("{flat_name}.incomplete"));
     let partial = File::options().create(true).read(true).append(true).open(&partial_path)?;
     let (mut failures, mut furthest) = (0, 0);
     loop {

@@ -60,6 +60,9 @@ pub fn fetch(model: &str, file: &str) -> Result<Option<PathBuf>> {
 fn has_its_format(path: &Path, name: &str) -> bool {
     let check = || {
         let mut file = File::open(path).ok()?;
+        if name.ends_with(".bin") {
+            return Some(pytorch_reader::PytorchReader::new(path).is_ok());
+        }
         if name.ends_with(".safetensors") {
             let mut length = [0; 8];
             file.read_exact(&mut length).ok()?;

@@ -3,11 +3,14 @@
 use itertools::Itertools;
 use maud::{Markup, html};
 
+use super::markup::Words;
+use super::words::{RIGHT, WRONG};
+
 const SIZE: (f64, f64) = (460.0, 200.0);
 const BINS: usize = 20;
 
 pub struct Series {
-    pub name: &'static str,
+    pub name: Words,
     pub class: &'static str,
     pub points: Vec<(f64, f64)>,
 }
@@ -16,7 +19,7 @@ fn place((x, y): (f64, f64)) -> (f64, f64) {
     ((x * SIZE.0 * 10.0).round() / 10.0, ((1.0 - y) * SIZE.1 * 10.0).round() / 10.0)
 }
 
-fn frame(x_name: &str, y_label: impl Fn(f64) -> String, legend: &[(&str, &str)], plot: Markup) -> Markup {
+fn frame(x_name: Words, y_label: impl Fn(f64) -> String, legend: &[(Words, &str)], plot: Markup) -> Markup {
     html! {
         figure {
             figcaption { @for (name, class) in legend { span class=(class) { (name) } } }
@@ -27,14 +30,14 @@ fn frame(x_name: &str, y_label: impl Fn(f64) -> String, legend: &[(&str, &str)],
                     text x="-6" y=(y + 4.0) text-anchor="end" { (y_label(share)) }
                     text x=(x) y=(SIZE.1 + 16.0) text-anchor="middle" { (share) }
                 }
-                text x=(SIZE.0 / 2.0) y=(SIZE.1 + 34.0) text-anchor="middle" { (x_name) }
+                text x=(SIZE.0 / 2.0) y=(SIZE.1 + 34.0) text-anchor="middle" { tspan.en { (x_name.0) } tspan.zh { (x_name.1) } }
                 (plot)
             }
         }
     }
 }
 
-pub fn lines(x_name: &str, all: &[Series]) -> Markup {
+pub fn lines(x_name: Words, all: &[Series]) -> Markup {
     let line = |Series { class, points, .. }: &Series| {
         let points =
             points.iter().map(|&point| place(point)).dedup().map(|(x, y)| format!("{x},{y}")).join(" ");
@@ -65,9 +68,9 @@ pub fn histogram(right: &[f32], wrong: &[f32]) -> Markup {
         })
     });
     frame(
-        "confidence (heights go by the square root of the count)",
+        Words("confidence", "置信度"),
         |share| format!("{:.0}", share * share * tallest),
-        &[("right", "right"), ("wrong", "wrong")],
+        &[(RIGHT, "right"), (WRONG, "wrong")],
         html! { @for bar in bars { (bar) } },
     )
 }

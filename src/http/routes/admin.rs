@@ -255,7 +255,9 @@ async fn evaluate(mut call: Call) -> ApiResult<Json<Value>> {
     let model = Arc::clone(&served);
     let read = move || -> Result<_> {
         let (origin, mut reader) = (Origin::new("the request"), Reader::default());
+        reader.reads_stories = true;
         reader.read(&Source::decode(origin.clone(), &body, Locator::confined_to(Path::new(".")))?)?;
+        reader.data.examples.retain(|example| !example.is_model_written());
         reader.data.texts().next().ok_or_else(|| origin.error("there are no examples"))?;
         Ok((Evaluation::docs_for(&model.model, &reader.data), reader.data))
     };

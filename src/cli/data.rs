@@ -7,7 +7,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use super::project::{ProjectFlags, summary};
 use super::terminal::{self, count, safe};
 use crate::archive::write_atomically;
-use crate::data::{Format, Reader, TrainingData};
+use crate::data::{Format, Reader, SheetFormat, TrainingData};
 use crate::engine::{Engine, Project, ProjectPaths};
 use crate::error::{Origin, Result};
 
@@ -85,14 +85,35 @@ pub enum FormatName {
     Yaml,
     Json,
     Md,
+    Csv,
+    Tsv,
+    Xlsx,
 }
 
-impl From<FormatName> for Format {
+#[derive(Clone, Copy)]
+enum Target {
+    Text(Format),
+    Sheet(SheetFormat),
+}
+
+impl From<FormatName> for Target {
     fn from(name: FormatName) -> Self {
         match name {
-            FormatName::Yaml => Self::Yaml,
-            FormatName::Json => Self::Json,
-            FormatName::Md => Self::Markdown,
+            FormatName::Yaml => Self::Text(Format::Yaml),
+            FormatName::Json => Self::Text(Format::Json),
+            FormatName::Md => Self::Text(Format::Markdown),
+            FormatName::Csv => Self::Sheet(SheetFormat::Csv),
+            FormatName::Tsv => Self::Sheet(SheetFormat::Tsv),
+            FormatName::Xlsx => Self::Sheet(SheetFormat::Xlsx),
+        }
+    }
+}
+
+impl Target {
+    fn extension(self) -> &'static str {
+        match self {
+            Self::Text(format) => format.extension(),
+            Self::Sheet(format) => format.extension(),
         }
     }
 }
@@ -115,28 +136,31 @@ impl Data {
                 } else {
                     Format::Json
                 };
-                write_parts(&training, &test, &out, format)?;
+                write_parts([training, test], &out, Target::Text(format))?;
             }
             Self::Convert { input, out, format } => {
                 let by_name = || FormatName::from_str(out.extension()?.to_str()?, true).ok();
-                let format = format.or_else(by_name).map_or(Format::Yaml, Format::from);
+                let format = Target::from(format.or_else(by_name).unwrap_or(FormatName::Yaml));
                 let out = if out.is_dir() || out.extension().is_none() {
                     out.join("nlu_converted").with_extension(format.extension())
                 } else {
                     out
                 };
                 let reader = input.read()?;
-                if reader.has_read(&out) {
+                if reader.has_read(&out)
+                    || matches!(format, Target::Sheet(_)) && reader.has_read(&rest_file(&out))
+                {
                     return Err(Origin::new(out.display())
                         .error("this is one of the files being read; choose another `--out`"));
                 }
-                write(&reader.data, &out, format)?;
+                write(reader.data, &out, format)?;
             }
             #[cfg(feature = "remote")]
             Self::Augment(augment) => augment.run(engine)?,
             Self::Generate { paths, out, seed, format } => {
                 let Reader { data, held_out, .. } = read(&grammars(&paths)?, seed)?;
-                write_parts(&data, &data.with_examples(held_out.iter().collect()), &out, format.into())?;
+                let test = data.with_examples(held_out.iter().collect());
+                write_parts([data, test], &out, format.into())?;
             }
         }
         Ok(ExitCode::SUCCESS)
@@ -179,16 +203,33 @@ fn read(paths: &[PathBuf], seed: u64) -> Result<Reader> {
     Ok(reader)
 }
 
-fn write_parts(training: &TrainingData, test: &TrainingData, folder: &Path, format: Format) -> Result<()> {
-    let parts = [("training_data", training), ("test_data", test)];
-    parts.into_iter().try_for_each(|(name, part)| {
-        write(part, &folder.join(name).with_extension(format.extension()), format)
+fn write_parts(parts: [TrainingData; 2], folder: &Path, target: Target) -> Result<()> {
+    ["training_data", "test_data"].into_iter().zip(parts).try_for_each(|(name, part)| {
+        write(part, &folder.join(name).with_extension(target.extension()), target)
     })
 }
 
-fn write(data: &TrainingData, path: &Path, format: Format) -> Result<()> {
-    let text = data.render(format)?;
-    write_atomically(path, |file| file.write_all(text.as_bytes()))?;
-    terminal::print(format!("Wrote {} to {}.", summary(data), safe(path.display())));
+/// Where that goes which a sheet cannot hold.
+fn rest_file(sheet: &Path) -> PathBuf {
+    sheet.with_extension("rest.yml")
+}
+
+fn write(data: TrainingData, path: &Path, target: Target) -> Result<()> {
+    let files = match target {
+        Target::Text(format) => vec![(summary(&data), path.to_owned(), data.render(format)?.into_bytes())],
+        Target::Sheet(format) => {
+            let (sheet, rest) = data.part_for_sheet();
+            let mut files = vec![(summary(&sheet), path.to_owned(), sheet.render_sheet(format)?)];
+            let rest = rest.render(Format::Yaml)?;
+            if rest != TrainingData::default().render(Format::Yaml)? {
+                files.push(("what a sheet cannot hold".to_owned(), rest_file(path), rest.into_bytes()));
+            }
+            files
+        }
+    };
+    for (what, path, bytes) in files {
+        write_atomically(&path, |file| file.write_all(&bytes))?;
+        terminal::print(format!("Wrote {what} to {}.", safe(path.display())));
+    }
     Ok(())
 }

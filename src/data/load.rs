@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::{Reader, extension};
-use super::{chatito, events, json, markdown, relation_lines, yaml};
+use super::{chatito, events, json, markdown, relation_lines, sheet, yaml};
 use crate::error::{AtPath, Error, Origin, Result};
 use crate::source::{Source, files_under};
 
@@ -20,7 +20,7 @@ impl Reader {
                 if !known && file != *path {
                     others.push(file);
                 } else if self.seen.insert(file.canonicalize().at(&file)?) {
-                    match Source::read(&file).and_then(|source| self.read(&source)) {
+                    match self.read_file(&file) {
                         Err(Error::Input { origin, problem }) if file != *path && !looks_like_data(&file) => {
                             self.notes
                                 .push(origin.note(format!("not read, as it holds no NLU data: {problem}")));
@@ -32,18 +32,34 @@ impl Reader {
         }
         // These come last, so that those that lookup tables name are known by now.
         for file in others {
-            if self.has_read(&file) || self.is_extra(&file) && relation_lines::is_id_table(&file) {
+            // Excel and WPS keep such a file beside one that is open.
+            let is_lock = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with("~$"));
+            if is_lock || self.has_read(&file) || self.is_extra(&file) && relation_lines::is_id_table(&file) {
                 continue;
             }
-            if self.is_extra(&file) {
-                self.seen.insert(file.canonicalize().at(&file)?);
+            let is_sheet = sheet::is_named_as_one(&file);
+            if !(is_sheet && self.read_sheet_file(&file)?) {
+                if !self.is_extra(&file) {
+                    self.notes
+                        .push(Origin::new(file.display()).note(format!("not read: {}", why_not_read(&file))));
+                    continue;
+                }
                 self.read(&Source::read(&file)?)?;
-            } else {
-                let why = "not read: it is not .yml, .json, .md or .chatito, and no lookup table or stage asks for it";
-                self.notes.push(Origin::new(file.display()).note(why));
             }
+            self.seen.insert(file.canonicalize().at(&file)?);
         }
         Ok(())
+    }
+
+    fn read_file(&mut self, file: &Path) -> Result<()> {
+        let is_sheet = sheet::is_named_as_one(file);
+        if is_sheet && self.read_sheet_file(file)? {
+            Ok(())
+        } else if is_sheet && !self.is_extra(file) || is_other_workbook(file) {
+            Err(Origin::new(file.display()).error(why_not_read(file)))
+        } else {
+            self.read(&Source::read(file)?)
+        }
     }
 
     fn is_extra(&self, file: &Path) -> bool {
@@ -78,6 +94,21 @@ impl Reader {
         self.data.synonyms.extend(generated.synonyms);
         self.notes.extend(generated.notes);
         Ok(())
+    }
+}
+
+fn is_other_workbook(file: &Path) -> bool {
+    matches!(&*extension(file), "xls" | "xlsb" | "et" | "ods" | "numbers")
+}
+
+fn why_not_read(file: &Path) -> String {
+    match () {
+        () if sheet::is_named_as_one(file) => sheet::no_header(),
+        () if is_other_workbook(file) => "save this workbook as .xlsx or CSV".to_owned(),
+        () => {
+            "it is not .yml, .json, .md, .chatito or a spreadsheet, and no lookup table or stage asks for it"
+                .to_owned()
+        }
     }
 }
 

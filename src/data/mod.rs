@@ -12,6 +12,7 @@ mod markdown;
 mod reader;
 mod relation_lines;
 mod relations;
+mod sheet;
 mod split;
 mod stories;
 mod write;
@@ -27,6 +28,7 @@ pub use events::{EventAnnotation, EventExample};
 pub use example::{Annotation, Example, WRITER_KEY};
 pub use reader::{Extras, Reader};
 pub use relations::{NO_RELATION, RelationExample};
+pub use sheet::SheetFormat;
 pub use write::Format;
 
 use crate::error::Origin;

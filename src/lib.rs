@@ -39,6 +39,8 @@ mod linear;
 #[cfg(feature = "remote")]
 mod llm;
 mod math;
+#[cfg(feature = "server")]
+mod message_log;
 mod network;
 mod nn;
 mod onnx;
@@ -46,6 +48,8 @@ pub mod pipeline;
 mod progress;
 mod quantities;
 mod rasa;
+#[cfg(feature = "server")]
+mod review;
 #[cfg(feature = "server")]
 mod serving;
 pub mod source;

@@ -10,6 +10,8 @@ mod parse;
 mod project;
 mod rasa_flags;
 #[cfg(feature = "server")]
+mod review;
+#[cfg(feature = "server")]
 mod run;
 mod shell;
 mod terminal;
@@ -52,6 +54,8 @@ enum Command {
     Shell(shell::Shell),
     Parse(parse::Parse),
     Test(test::Test),
+    #[cfg(feature = "server")]
+    Review(review::Review),
     #[command(subcommand)]
     Data(data::Data),
     #[cfg(feature = "server")]
@@ -123,6 +127,8 @@ fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
         Command::Train(train) => train.run(&engine)?,
         #[cfg(feature = "server")]
         Command::Run(run) => run.run(engine)?,
+        #[cfg(feature = "server")]
+        Command::Review(review) => review.run(engine)?,
         Command::Shell(shell) => shell.run(&engine)?,
         #[cfg(feature = "server")]
         Command::Health(health) => health.run()?,

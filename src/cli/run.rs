@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
+use futures_util::future::BoxFuture;
 
 use super::project::ProjectFlags;
 use crate::archive::{self, ModelName};
@@ -11,6 +12,7 @@ use crate::config::Config;
 use crate::engine::Engine;
 use crate::error::{Error, Result};
 use crate::http::{self, Parts, Settings};
+use crate::message_log::LogSettings;
 use crate::serving::jobs::{JobLimits, Jobs};
 use crate::serving::remote::RemoteModel;
 use crate::serving::watch::{WatchState, Watcher, saved_model};
@@ -59,6 +61,8 @@ pub struct Run {
     model_limits: ModelLimits,
     #[command(flatten)]
     job_limits: JobLimits,
+    #[command(flatten)]
+    message_log: LogSettings,
     #[command(flatten, next_help_heading = "With --watch")]
     project: ProjectFlags,
 }
@@ -71,21 +75,14 @@ impl Run {
     pub fn run(mut self, engine: Engine) -> Result<()> {
         self.settings.access_log |= tracing::enabled!(tracing::Level::DEBUG);
         // HTTP is a small share of the work; the other cores belong to the workers.
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(self.settings.workers().div_ceil(4))
-            .enable_all()
-            .build();
-        let runtime = runtime.map_err(|error| Error::backend("tokio", error))?;
-        let outcome = runtime.block_on(self.serve(engine));
-        runtime.shutdown_timeout(Duration::from_secs(1));
-        outcome
+        until_stopped(self.settings.workers().div_ceil(4), |stop| self.serve(engine, stop))
     }
 
-    async fn serve(self, engine: Engine) -> Result<()> {
+    async fn serve(self, engine: Engine, stop: Stop) -> Result<()> {
         if let Some(Ok(config)) = self.project.config.as_deref().map(Config::read) {
             engine.trust(&config);
         }
-        let stop = stop_signal().map_err(|error| Error::backend("signals", error))?;
+
         let path = self.model_as_argument.as_ref().unwrap_or(&self.model);
         let is_folder =
             path.is_dir() || !path.to_string_lossy().ends_with(archive::EXTENSION) && !path.exists();
@@ -95,6 +92,7 @@ impl Run {
         let models = Arc::new(Models::new(engine, named_from, self.model_limits, Arc::clone(&metrics)));
 
         let remote = self.remote(path)?;
+        let message_log = self.message_log.start(metrics.unlogged.clone())?;
         let can_start_empty =
             remote.is_some() || self.watch || self.models.is_some() || self.settings.enable_api && is_folder;
         let load = |file: &Path| {
@@ -144,7 +142,8 @@ impl Run {
             );
             watching
         });
-        http::serve(self.settings, Parts { models, metrics, jobs, model_folder, watching }, stop).await
+        http::serve(self.settings, Parts { models, metrics, jobs, model_folder, watching, message_log }, stop)
+            .await
     }
 
     fn remote(&self, model: &Path) -> Result<Option<RemoteModel>> {
@@ -159,6 +158,21 @@ impl Run {
 }
 
 /// Completes on SIGTERM or Ctrl-C.
+type Stop = BoxFuture<'static, ()>;
+
+pub(super) fn until_stopped<F: Future<Output = Result<()>>>(
+    threads: usize,
+    serve: impl FnOnce(Stop) -> F,
+) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build();
+    let runtime = runtime.map_err(|error| Error::backend("tokio", error))?;
+    let outcome = runtime.block_on(async {
+        serve(Box::pin(stop_signal().map_err(|error| Error::backend("signals", error))?)).await
+    });
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome
+}
+
 fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
     #[cfg(unix)]
     let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;

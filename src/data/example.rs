@@ -60,7 +60,7 @@ impl Example {
 
     /// Takes spaces off the ends of the text and of each annotation, as parsing does off a
     /// message. An annotation of nothing but spaces comes out empty.
-    pub(super) fn trim(&mut self) {
+    pub(crate) fn trim(&mut self) {
         let lead = |text: &str| text.chars().take_while(|c| c.is_whitespace()).count();
         let shift = lead(&self.text);
         for annotation in &mut self.entities {

@@ -164,6 +164,13 @@ impl Model {
         })
     }
 
+    /// The same with no shallow twin, so that all the docs' features can be compared.
+    #[cfg(feature = "server")]
+    pub(crate) fn parse_all_in_depth(&self, docs: &mut [Doc]) -> Vec<Result<()>> {
+        docs.iter_mut().for_each(|doc| doc.progress = Progress::start(Route::Full));
+        self.parse_all(docs)
+    }
+
     /// Computes and calls out by turns, until every doc is done.
     fn finish(
         &self,

@@ -52,25 +52,30 @@ impl ProjectPaths {
         }
     }
 
-    /// Reads the project for the components of `engine`, which decide whether some files are data.
-    pub fn read_for(&self, engine: &Engine) -> Result<Project> {
-        let mut reader = Reader::default();
-        let config = self.config(&mut reader.notes)?;
-        let data = match &self.data[..] {
+    /// The files and folders of its data.
+    pub(crate) fn data_of(&self, config: &Config, notes: &mut Vec<Note>) -> Result<Vec<PathBuf>> {
+        Ok(match &self.data[..] {
             [] => {
                 let own = config.data.as_deref().unwrap_or(Path::new("data"));
                 let own = config.locator.find(own, &config.origin).unwrap_or_else(|_| {
-                    reader.notes.extend(config.data.iter().map(|named| {
+                    notes.extend(config.data.iter().map(|named| {
                         config.origin.note(format!("`{}` does not exist, so `data` is read", named.display()))
                     }));
                     "data".into()
                 });
-                let imported = imported_data(&config, &mut Vec::new())?;
+                let imported = imported_data(config, &mut Vec::new())?;
                 itertools::chain(Some(own).filter(|own| imported.is_empty() || own.exists()), imported)
                     .collect()
             }
             given => given.to_vec(),
-        };
+        })
+    }
+
+    /// Reads the project for the components of `engine`, which decide whether some files are data.
+    pub fn read_for(&self, engine: &Engine) -> Result<Project> {
+        let mut reader = Reader::default();
+        let config = self.config(&mut reader.notes)?;
+        let data = self.data_of(&config, &mut reader.notes)?;
         reader.extras = extras(&engine.planner().materials(&config));
         reader.read_paths(&data)?;
         match &self.domain {

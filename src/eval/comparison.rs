@@ -10,7 +10,7 @@ pub const CHANGES_FILE: &str = "changes.json";
 /// The usual level of significance.
 const CHANCE: f64 = 0.05;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Change {
     pub text: String,
     /// The file and the line.
@@ -20,14 +20,14 @@ pub struct Change {
     pub new: Answer,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Answer {
     pub answer: String,
     pub outcome: Outcome,
 }
 
 /// A right answer is better than a fallback, and a fallback than a wrong answer.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Comparison {
     pub fixed: Vec<Change>,
     pub broke: Vec<Change>,

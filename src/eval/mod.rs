@@ -113,7 +113,8 @@ impl Evaluation {
         Ok(evaluation)
     }
 
-    fn test(&mut self, model: &Model, data: TrainingData) -> Result<()> {
+    /// Adds these examples, as `model` answers them.
+    pub fn test(&mut self, model: &Model, data: TrainingData) -> Result<()> {
         let mut docs = Self::docs_for(model, &data);
         let bar = crate::progress::bar("testing", docs.len());
         for docs in docs.chunks_mut(512) {
@@ -161,6 +162,10 @@ impl Evaluation {
             self.doubts.extend(model.names().is_none().then(|| Origin::new("the model").note(warning)));
         }
         self.examples.extend(trials);
+    }
+
+    pub fn right_count(&self) -> usize {
+        self.rows().filter(|row| row.outcome == Outcome::Right).count()
     }
 
     fn size(&self) -> usize {

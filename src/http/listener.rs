@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
+use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -16,7 +17,8 @@ use tokio::net::{TcpListener, TcpSocket};
 use tokio::sync::Notify;
 use tokio::task::{Id, JoinSet};
 
-use super::settings::Limits;
+use super::settings::{Limits, Settings};
+use crate::error::{Origin, Result};
 
 /// File descriptors that connections leave for models, jobs and logs.
 const SPARE_FILES: u64 = 64;
@@ -36,7 +38,15 @@ impl Connection {
     }
 }
 
-pub async fn bind(interface: &str, port: u16) -> io::Result<TcpListener> {
+pub async fn open(Settings { interface, port, .. }: &Settings) -> Result<(TcpListener, SocketAddr)> {
+    let opened = bind(interface, *port).await.and_then(|listener| Ok((listener.local_addr()?, listener)));
+    opened.map(|(address, listener)| (listener, address)).map_err(|error| {
+        Origin::new(format!("{interface}:{port}"))
+            .error(format!("cannot listen: {error}; choose another `-i` or `-p`"))
+    })
+}
+
+async fn bind(interface: &str, port: u16) -> io::Result<TcpListener> {
     let mut addresses = tokio::net::lookup_host((interface.trim_matches(['[', ']']), port)).await?;
     let address = addresses.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;

@@ -5,17 +5,17 @@ mod call;
 mod error;
 mod listener;
 mod observe;
+mod pages;
+pub mod review;
 mod routes;
 mod settings;
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{HeaderName, HeaderValue};
 use axum::response::IntoResponse;
-use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
@@ -24,6 +24,7 @@ use self::auth::Gate;
 use self::error::ApiError;
 pub use self::settings::Settings;
 use crate::error::{Origin, Result};
+use crate::message_log::MessageLog;
 use crate::serving::jobs::Jobs;
 use crate::serving::watch::WatchState;
 use crate::serving::{Metrics, Models, Workers};
@@ -39,6 +40,7 @@ pub struct Parts {
     /// Where trained models are saved, and may be loaded from.
     pub model_folder: PathBuf,
     pub watching: Option<watch::Receiver<WatchState>>,
+    pub message_log: Option<MessageLog>,
 }
 
 struct App {
@@ -52,19 +54,15 @@ struct App {
 
 /// Serves until `stop` completes, then finishes the requests that have begun.
 pub async fn serve(settings: Settings, parts: Parts, stop: impl Future<Output = ()>) -> Result<()> {
-    let cannot_listen = |error| {
-        Origin::new(format!("{}:{}", settings.interface, settings.port))
-            .error(format!("cannot listen: {error}; choose another `-i` or `-p`"))
-    };
-    let listener: TcpListener =
-        listener::bind(&settings.interface, settings.port).await.map_err(cannot_listen)?;
-    let address: SocketAddr = listener.local_addr().map_err(cannot_listen)?;
+    let (listener, address) = listener::open(&settings).await?;
     let (limits, gate) = (settings.limits, Gate::new(&settings, address.ip())?);
     let workers = Workers::start(settings.workers(), limits.max_wait, &parts.metrics)?;
     let body_budget = Arc::new(Semaphore::new(limits.body_budget()));
-    let router = router(Arc::new(App { parts, settings, gate, workers, body_budget }))?;
+    let app = Arc::new(App { parts, settings, gate, workers, body_budget });
+    let router = router(Arc::clone(&app))?;
     tracing::info!("listening on http://{address}; the playground is at http://{address}/ui");
     listener::serve(listener, router, limits, stop).await;
+    app.parts.message_log.iter().for_each(MessageLog::flush);
     Ok(())
 }
 

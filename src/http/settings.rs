@@ -1,8 +1,8 @@
 use std::num::NonZeroUsize;
 use std::time::Duration;
 
-use clap::Args;
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
+use clap::{Args, Command, FromArgMatches};
 
 use crate::serving::seconds;
 
@@ -83,6 +83,14 @@ pub struct Limits {
 }
 
 impl Settings {
+    /// Those of `mingbai review`, all of whose routes are guarded as the admin routes are.
+    pub fn for_review(interface: String, port: u16, auth_token: Option<String>) -> Self {
+        let flags = Self::augment_args(Command::new("")).mut_args(|flag| flag.env(None));
+        let defaults =
+            Self::from_arg_matches(&flags.get_matches_from([""])).expect("every flag has a default");
+        Self { interface, port, auth_token, enable_api: true, ..defaults }
+    }
+
     pub fn workers(&self) -> usize {
         self.workers.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
     }

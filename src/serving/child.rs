@@ -4,6 +4,7 @@
 //! leaves on standard output, so a killed job leaves nothing on the disk.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +21,8 @@ use crate::source::{Locator, Source, trail};
 #[derive(Serialize, Deserialize)]
 pub enum Order {
     TrainProject(ProjectPaths),
+    /// The same, less the examples that have these texts.
+    TrainProjectWithout(ProjectPaths, HashSet<String>),
     /// One YAML document with config, domain and data.
     TrainPosted(ByteBuf),
     CrossValidatePosted(ByteBuf, usize),
@@ -78,12 +81,15 @@ pub fn work(engine: &Engine) -> Result<()> {
 
 fn fulfil(engine: &Engine, order: Order, report: &dyn Fn(Note)) -> Result<Vec<u8>> {
     let project = match &order {
-        Order::TrainProject(paths) => paths.read_for(engine)?,
+        Order::TrainProject(paths) | Order::TrainProjectWithout(paths, _) => paths.read_for(engine)?,
         Order::TrainPosted(body) | Order::CrossValidatePosted(body, _) => posted(body)?,
     };
     project.notes.iter().cloned().for_each(report);
     project.check_not_all_left_out()?;
-    let Project { config, data, .. } = project;
+    let Project { config, mut data, .. } = project;
+    if let Order::TrainProjectWithout(_, texts) = &order {
+        data.examples.retain(|example| !texts.contains(&example.text));
+    }
     if let Order::CrossValidatePosted(_, folds) = order {
         return Ok(Evaluation::cross_validate(engine, &config, &data, folds, &drop)?
             .to_api_json()

@@ -25,6 +25,7 @@ pub struct Metrics {
     calls: Family<Labels<3>, Counter>,
     failed_calls: Family<Labels<1>, Counter>,
     pub queue_wait: Histogram,
+    pub unlogged: Counter,
 }
 
 /// One model's own, looked up once.
@@ -48,9 +49,19 @@ impl Default for Metrics {
             calls: Family::default(),
             failed_calls: Family::default(),
             queue_wait: timing(),
+            unlogged: Counter::default(),
         };
-        let Self { registry, requests, stages, messages, fallbacks, calls, failed_calls, queue_wait } =
-            &mut metrics;
+        let Self {
+            registry,
+            requests,
+            stages,
+            messages,
+            fallbacks,
+            calls,
+            failed_calls,
+            queue_wait,
+            unlogged,
+        } = &mut metrics;
         registry.register("request_seconds", "Time to answer, by route and status", requests.clone());
         registry.register(
             "stage_seconds",
@@ -62,6 +73,11 @@ impl Default for Metrics {
         registry.register("fallbacks", "Messages answered with nlu_fallback", fallbacks.clone());
         registry.register("calls", "Calls to a Duckling server or a language model", calls.clone());
         registry.register("failed_calls", "Calls to another server that gave nothing", failed_calls.clone());
+        registry.register(
+            "message_log_dropped",
+            "Messages that the message log could not keep",
+            unlogged.clone(),
+        );
         metrics
     }
 }

@@ -211,7 +211,7 @@ pub async fn train(AdminCall(mut call): AdminCall) -> ApiResult {
 
 /// Score a model on labelled data
 ///
-/// The body is data as YAML, JSON or Markdown; for cross-validation, YAML with the config too.
+/// The body is data as YAML, JSON, Markdown or a spreadsheet; for cross-validation, YAML with the config too.
 #[utoipa::path(
     post, path = "/model/test/intents", tag = "Models",
     request_body(content = Object, content_type = "application/x-yaml", example = json!(example_project())),
@@ -256,7 +256,9 @@ async fn evaluate(mut call: Call) -> ApiResult<Json<Value>> {
     let read = move || -> Result<_> {
         let (origin, mut reader) = (Origin::new("the request"), Reader::default());
         reader.reads_stories = true;
-        reader.read(&Source::decode(origin.clone(), &body, Locator::confined_to(Path::new(".")))?)?;
+        Source::decode(origin.clone(), &body, Locator::confined_to(Path::new(".")))
+            .and_then(|source| reader.read(&source))
+            .or_else(|error| reader.read_sheet(origin.clone(), &body)?.ok_or(error))?;
         reader.data.examples.retain(|example| !example.is_model_written());
         reader.data.texts().next().ok_or_else(|| origin.error("there are no examples"))?;
         Ok((Evaluation::docs_for(&model.model, &reader.data), reader.data))

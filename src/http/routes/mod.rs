@@ -3,7 +3,6 @@
 mod admin;
 mod document;
 mod parse;
-mod playground;
 mod status;
 
 use std::sync::Arc;
@@ -14,8 +13,8 @@ use axum::routing::get;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use super::App;
 use super::error::ApiError;
+use super::{App, pages};
 
 pub fn all() -> Router<Arc<App>> {
     // Each of these is also served under `/models/NAME`, which is how Rasa Core's `url` picks a model.
@@ -42,7 +41,7 @@ pub fn all() -> Router<Arc<App>> {
     let document = axum::body::Bytes::from(document::complete(api));
     router
         .route("/openapi.json", get(async move || ([(header::CONTENT_TYPE, "application/json")], document)))
-        .merge(playground::routes())
+        .merge(pages::playground())
         .fallback(async || ApiError::not_found("There is no such route. /openapi.json lists them."))
         .method_not_allowed_fallback(async || {
             ApiError::new(

@@ -188,7 +188,11 @@ impl Call {
         self.query("emulation_mode").map(str::parse).transpose().map_err(ApiError::bad_request)
     }
 
-    fn render(&self, doc: &Doc, emulation: Option<Emulation>) -> Box<RawValue> {
+    /// Logs a parse, and gives its reply.
+    fn answer(&self, served: &Served, doc: &Doc, emulation: Option<Emulation>) -> Box<RawValue> {
+        if let (Some(log), Ok(name)) = (&self.app.parts.message_log, self.model_name()) {
+            log.record(doc, name, served.model.id());
+        }
         match emulation {
             Some(emulation) => to_json(&Reply::from(doc).emulate(emulation, self.id.as_str())),
             None => to_json(&Reply::from(doc)),
@@ -223,7 +227,7 @@ pub async fn parse(call: Call) -> ApiResult {
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
     let doc = call.doc(&served, text, &request.context.for_texts(&call, &served, 1)?)?;
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, doc).await?;
-    let mut response = Json(call.render(&docs.remove(0)?, emulation)).into_response();
+    let mut response = Json(call.answer(&served, &docs.remove(0)?, emulation)).into_response();
     if call.query("timing").is_some() {
         let stages = served
             .model
@@ -264,7 +268,7 @@ pub async fn batch(call: Call) -> ApiResult {
         .parse_many(&served, docs)
         .await?
         .into_iter()
-        .map(|doc| Ok(call.render(&doc?, emulation)));
+        .map(|doc| Ok(call.answer(&served, &doc?, emulation)));
     let answers = answers.into_iter().filter_map(|answer| answer.or_else(|| parsed.next()));
     let results = answers.map(|answer| answer.unwrap_or_else(|refusal: ApiError| to_json(&refusal.body())));
     Ok(Json(BatchReply { results: results.collect() }).into_response())

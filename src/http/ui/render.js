@@ -22,14 +22,14 @@ function card(name, ...content) {
 }
 
 const orNothing = (items) => (items.length ? items : element("p.dim", words.nothing));
-const percent = (share) => `${(100 * share).toFixed(1)}%`;
+export const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const milliseconds = (duration) => `${duration.toFixed(2)} ms`;
 const confidenceOf = (share) => share !== undefined && element("span.figure", percent(share));
 
 /** A label keeps its hue while the page is open, so that colours hold still as one types. */
 const hues = new Map();
 
-function tinted(label, node) {
+export function tinted(label, node) {
   if (!hues.has(label)) hues.set(label, HUES[hues.size % HUES.length]);
   node.style.setProperty("--hue", hues.get(label));
   return node;

@@ -11,6 +11,7 @@ const MODEL_TIMEOUT_MS = 15000;
 class Refusal extends Error {
   constructor(status, message) {
     super(message);
+    this.status = status;
     this.needsToken = status === 401 || status === 403;
     this.isTransient = [408, 429, 503].includes(status);
   }
@@ -27,7 +28,7 @@ export class Outage extends Error {
 }
 
 /** Gives `{ json, headers }`, or throws a `Refusal` or an `Outage`. */
-async function request(url, timeoutMs, { signal, ...options } = {}) {
+export async function request(url, timeoutMs, { signal, ...options } = {}) {
   const timeout = AbortSignal.timeout(timeoutMs);
   const response = await fetch(url, {
     ...options,

@@ -15,6 +15,7 @@ WORKDIR /src
 COPY Cargo.toml Cargo.lock config.yml domain.yml ./
 COPY data data
 COPY dict dict
+COPY python python
 COPY src src
 RUN cargo build --release --locked \
     && install --strip target/release/mingbai /usr/local/bin/mingbai \

@@ -3,7 +3,7 @@ CMAKE_BIN := $(CURDIR)/.tools/cmake/data/bin
 export PATH := $(PATH):$(CMAKE_BIN)
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: demo build test lint release cmake
+.PHONY: demo build test lint release wheel cmake
 
 demo: build ## Train the demo bot and serve it on port 5005
 	target/release/mingbai train --fixed-model-name demo
@@ -16,13 +16,19 @@ test: cmake ## Tests train real models, so they run optimised
 	cargo test --release --locked
 
 lint: cmake
-	cargo fmt --check
-	cargo clippy --all-targets --locked -- -D warnings
+	cargo fmt --all --check
+	cargo clippy --workspace --all-targets --locked -- -D warnings
 	cargo clippy --no-default-features --locked -- -D warnings
 	cargo clippy --no-default-features --features cli --locked -- -D warnings
 
 release: build ## A tarball that holds ONNX Runtime
 	scripts/release.sh
+
+# Zig links against an old glibc, so that the wheel runs wherever ONNX Runtime's does.
+WHEEL_TOOLS := $(CURDIR)/.tools/wheel
+wheel: cmake ## The command and the Python module, in dist/
+	test -x $(WHEEL_TOOLS)/bin/maturin || { python3 -m venv $(WHEEL_TOOLS) && $(WHEEL_TOOLS)/bin/pip install 'maturin[zig]>=1.17,<2'; }
+	PATH=$(WHEEL_TOOLS)/bin:$$PATH maturin build --release --out dist $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014)
 
 cmake:
 	@command -v cmake >/dev/null || python3 -m pip install --only-binary=:all: --target .tools cmake

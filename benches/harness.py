@@ -5,8 +5,8 @@ import os
 import socket
 import subprocess
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
@@ -39,7 +39,7 @@ class Server:
     port: int
     start_seconds: float = 0.0
 
-    def call(self, route: str, body: Json | None = None) -> tuple[int, Json]:
+    def call(self, route: str, body: object = None) -> tuple[int, Any]:
         connection = HTTPConnection("127.0.0.1", self.port, timeout=600)
         method, path = route.split()
         connection.request(method, path, None if body is None else json.dumps(body))
@@ -50,7 +50,8 @@ class Server:
         status, reply = self.call("POST /model/parse", {"text": text, **more})
         if status != 200:
             raise ConnectionError(f"{status} for {text!r}: {reply}")
-        return reply
+        parsed: Json = reply
+        return parsed
 
     def megabytes(self, kind: str = "VmRSS") -> int:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
@@ -61,6 +62,7 @@ class Server:
 class Bench:
     data: Path
     scratch: Path
+    program: str = MINGBAI
 
     def write(self, name: str, text: str) -> Path:
         (self.scratch / name).write_text(text, "utf-8")
@@ -78,7 +80,7 @@ class Bench:
         started, log = time.perf_counter(), self.scratch / "log"
         with log.open("wb") as errors:
             child = subprocess.Popen(
-                [MINGBAI, *arguments], cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=errors
+                [self.program, *arguments], cwd=self.scratch, stdout=subprocess.DEVNULL, stderr=errors
             )
             _, status, usage = os.wait4(child.pid, 0)
         if status:
@@ -95,30 +97,38 @@ class Bench:
         summary: Json = json.loads((self.scratch / "results/summary.json").read_bytes())
         return summary
 
-    @contextmanager
     def serve(
-        self, *arguments: str | Path, program: str = MINGBAI, cwd: Path | None = None
-    ) -> Iterator[Server]:
-        """Starts a server on loopback, and waits for its first parse."""
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        command: list[str | Path] = [
-            program,
+        self, *arguments: str | Path, program: str | None = None, cwd: Path | None = None
+    ) -> AbstractContextManager[Server]:
+        """Starts a server, and waits for its first parse."""
+        return self.start(
             "run",
             "--enable-api",
-            "-i",
-            "127.0.0.1",
-            "-p",
-            str(port),
             *arguments,
-        ]
+            is_ready=lambda server: server.parse("你好"),
+            program=program,
+            cwd=cwd,
+        )
+
+    @contextmanager
+    def start(
+        self,
+        *arguments: str | Path,
+        is_ready: Callable[[Server], object],
+        program: str | None = None,
+        cwd: Path | None = None,
+    ) -> Iterator[Server]:
+        """Starts a command that listens on loopback, and waits until `is_ready` can connect."""
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        command = [program or self.program, *arguments, "-i", "127.0.0.1", "-p", str(port)]
         started = time.perf_counter()
         process = subprocess.Popen(command, cwd=cwd or self.scratch, stderr=subprocess.DEVNULL)
         server = Server(process, port)
         try:
             while not server.start_seconds:
                 try:
-                    server.parse("你好")
+                    is_ready(server)
                     server.start_seconds = time.perf_counter() - started
                 except ConnectionError:
                     if process.poll() is not None:

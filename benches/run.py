@@ -12,12 +12,15 @@ from collections.abc import Callable
 from pathlib import Path
 
 import accuracy
+import baseline
 import conversations
 import phrases
 import scale
 import stages
+import wheel
 from harness import Bench
 
+import review
 import serving
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -30,6 +33,11 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "quantities": accuracy.quantities,
     "phrases": phrases.score,
     "conversations": conversations.score,
+    "queue": review.queue_worth,
+    "groups": review.groups,
+    "review": review.speed,
+    "baseline": baseline.compare,
+    "wheel": wheel.costs,
     "rasa": serving.against_rasa,
     "server": serving.under_stress,
     "stages": stages.costs,

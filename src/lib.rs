@@ -59,6 +59,7 @@ pub mod wire;
 
 pub use engine::{Engine, Model, Project, ProjectPaths};
 pub use error::{Error, Result};
+pub use onnx::use_onnx_runtime;
 
 /// Property tests run the same cases every time.
 #[cfg(test)]

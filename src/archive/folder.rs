@@ -111,7 +111,7 @@ impl Folder {
         self.files().map(|(name, blob)| (name.to_owned(), blob.digest.to_string())).collect()
     }
 
-    pub(super) fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
+    pub fn files(&self) -> impl Iterator<Item = (&str, &Blob)> {
         self.files.iter().map(|(name, blob)| (name.as_str(), blob))
     }
 }

@@ -25,7 +25,7 @@ use clap::builder::BoolishValueParser;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::engine::Engine;
-use crate::error::Result;
+use crate::error::{Origin, Result};
 #[cfg(feature = "server")]
 use crate::serving::child;
 
@@ -99,7 +99,42 @@ impl Logging {
 
 /// Runs the command line, with whatever components `engine` has registered.
 pub fn main(engine: Engine) -> ExitCode {
-    match run(engine, std::env::args_os().collect()) {
+    exit_code(run(engine, std::env::args_os().collect()))
+}
+
+/// The same under an interpreter. `program` is the command that starts it, and `arguments` follow that.
+#[cfg(feature = "server")]
+pub fn main_under(program: Vec<OsString>, engine: Engine, arguments: Vec<OsString>) -> ExitCode {
+    crate::serving::jobs::PROGRAM.get_or_init(|| program);
+    exit_code(run(engine, named(arguments)))
+}
+
+/// Runs `train` or `test` for another program, and gives the model's path or the summary.
+pub fn call(engine: &Engine, arguments: Vec<OsString>) -> Result<serde_json::Value> {
+    let misuse = |problem: &str| Origin::new("the arguments").error(problem);
+    let Cli { command, logging } =
+        Cli::try_parse_from(rasa_flags::strip(named(arguments))?).map_err(|error| {
+            misuse(
+                error.to_string().trim_prefix("error: ").split("\n\nUsage").next().unwrap_or_default().trim(),
+            )
+        })?;
+    terminal::log_plainly(logging.level());
+    match command {
+        Command::Train(train) => Ok(train.run(engine)?.to_string_lossy().into()),
+        Command::Test(test) => match test.run(engine)? {
+            (summary, failures) if failures.is_empty() => Ok(summary),
+            (_, failures) => Err(crate::Error::Limit { problem: failures.join("; ") }),
+        },
+        _ => Err(misuse("only `train` and `test` can be called")),
+    }
+}
+
+fn named(arguments: Vec<OsString>) -> Vec<OsString> {
+    [vec!["mingbai".into()], arguments].concat()
+}
+
+fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
+    match outcome {
         Ok(code) => code,
         // The reader of a pipe, such as `head`, has all that it wants.
         Err(crate::Error::Io { source, .. }) if source.kind() == std::io::ErrorKind::BrokenPipe => {
@@ -124,7 +159,7 @@ fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
     }
     match command {
         Command::Init(init) => init.run()?,
-        Command::Train(train) => train.run(&engine)?,
+        Command::Train(train) => drop(train.run(&engine)?),
         #[cfg(feature = "server")]
         Command::Run(run) => run.run(engine)?,
         #[cfg(feature = "server")]
@@ -132,7 +167,11 @@ fn run(engine: Engine, arguments: Vec<OsString>) -> Result<ExitCode> {
         Command::Shell(shell) => shell.run(&engine)?,
         #[cfg(feature = "server")]
         Command::Health(health) => health.run()?,
-        Command::Test(test) => return test.run(&engine),
+        Command::Test(test) => {
+            let (_, failures) = test.run(&engine)?;
+            failures.iter().for_each(terminal::error);
+            return Ok(ExitCode::from(u8::from(!failures.is_empty())));
+        }
         #[cfg(feature = "server")]
         Command::Job => child::work(&engine)?,
         Command::Parse(parse) => return parse.run(&engine),

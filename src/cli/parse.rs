@@ -6,15 +6,14 @@ use std::process::ExitCode;
 use clap::Args;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use itertools::Itertools;
-use rayon::prelude::*;
-use serde_json::json;
 
 use super::terminal;
-use crate::engine::{Engine, Model};
+use crate::doc::Context;
+use crate::engine::Engine;
 use crate::error::{AtPath, Origin, Result};
 use crate::progress;
 use crate::source::NOT_TEXT;
-use crate::wire::Reply;
+use crate::wire;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -56,7 +55,7 @@ impl Parse {
             let arrived = std::iter::once(first).chain(lines.try_iter().take(ROUND));
             let round =
                 arrived.map_while(|line| line.map_err(|error| unreadable = Some(error)).ok()).collect_vec();
-            let answers = answer(&model, &round);
+            let answers = wire::answer_all(&model, &round, &Context::default());
             failures += answers.iter().filter(|answer| answer.is_err()).count();
             answers
                 .into_iter()
@@ -81,15 +80,4 @@ impl Parse {
         }
         Ok(ExitCode::from(u8::from(failures > 0)))
     }
-}
-
-/// A line of JSON for each text: its parse, or why it has none.
-fn answer(model: &Model, texts: &[String]) -> Vec<Result<String, String>> {
-    let mut docs = texts.iter().map(|text| model.doc(text)).collect_vec();
-    let outcomes = model.parse_all(&mut docs);
-    let line = |((text, doc), outcome): ((&String, _), Result<()>)| match outcome {
-        Ok(()) => Ok(Reply::from(doc).to_json()),
-        Err(error) => Err(json!({ "text": text, "error": error.to_string() }).to_string()),
-    };
-    texts.par_iter().zip(&docs).zip(outcomes).map(line).collect()
 }

@@ -92,6 +92,6 @@ impl Review {
             Some(PathBuf::from("tests")).filter(|folder| self.tests.is_empty() && folder.is_dir());
         let tests = self.tests.into_iter().chain(usual_tests).collect();
         let trainer = Trainer { engine, project: paths, tests, jobs: Jobs::new(self.job_limits) };
-        review::Review::open(trainer, (model, file), inbox, &project.data.examples, labels)
+        review::Review::open(trainer, (model, file), inbox, project.data.examples, labels)
     }
 }

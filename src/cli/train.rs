@@ -34,7 +34,8 @@ pub struct Train {
 }
 
 impl Train {
-    pub fn run(self, engine: &Engine) -> Result<()> {
+    /// Gives the model's path.
+    pub fn run(self, engine: &Engine) -> Result<PathBuf> {
         let started = Instant::now();
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.num_threads.map_or(0, NonZeroUsize::get));
@@ -61,6 +62,6 @@ impl Train {
             safe(archive.manifest.stages.iter().map(|stage| &stage.name).join(" > "))
         ));
         terminal::print(format!("Model: {} ({megabytes:.1} MB)", safe(path.display())));
-        Ok(())
+        Ok(path)
     }
 }

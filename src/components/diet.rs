@@ -81,6 +81,13 @@ impl Component for DietClassifier {
         if classifier.is_none() && tagged.iter().all(|example| example.entities.is_empty()) {
             return Ok(Trained::Skipped("the data has nothing for it to learn"));
         }
+        // An FAQ alone has one intent, which leaves the networks nothing to learn.
+        if let Some(classifier) = &classifier
+            && classifier.labels().len() == 1
+            && tagged.iter().all(|example| example.entities.is_empty())
+        {
+            return Ok(Folder::of(CLASSIFIER_FILE, classifier).into());
+        }
         let docs = training.docs()?;
         let intents = if classifier.is_some() { Intents::Refined } else { Intents::of(&docs) };
         let annotator =
@@ -92,6 +99,9 @@ impl Component for DietClassifier {
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
+        if !NeuralTagger::is_stored_in(folder) {
+            return Ok(Box::new(folder.get::<Classifier>(CLASSIFIER_FILE)?.into_stage(self.ranking_length)));
+        }
         let tagger = NeuralTagger::load(folder)?;
         if !folder.has(CLASSIFIER_FILE) {
             return Ok(Box::new(tagger));

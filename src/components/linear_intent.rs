@@ -33,11 +33,6 @@ impl Component for LinearIntentClassifier {
     }
 
     fn load(&self, folder: &Folder, _: &Loading) -> Result<Box<dyn Stage>> {
-        let (classifier, length): (Classifier, _) = (folder.get(FILE)?, self.ranking_length);
-        Ok(Box::new(move |doc: &mut Doc| {
-            if !doc.text.is_blank() {
-                doc.ranking = classifier.rank(classifier.read(doc), length);
-            }
-        }))
+        Ok(Box::new(folder.get::<Classifier>(FILE)?.into_stage(self.ranking_length)))
     }
 }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::text::{Span, Text};
 
@@ -20,6 +20,8 @@ pub struct Entity {
     pub processors: Vec<&'static str>,
     /// For a number, a time and the like: all that is known of it, as Duckling gives it.
     pub resolution: Option<Value>,
+    /// Further fields for the reply.
+    pub additions: Option<Box<Map<String, Value>>>,
 }
 
 /// A role, a group, a relation or a type of event.
@@ -42,6 +44,7 @@ impl Entity {
             extractor: None,
             processors: Vec::new(),
             resolution: None,
+            additions: None,
         }
     }
 }

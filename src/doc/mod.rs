@@ -11,6 +11,9 @@ mod progress;
 mod relation;
 mod shelf;
 
+use std::any::Any;
+use std::sync::Arc;
+
 pub use context::{Context, Hints, Prefer};
 pub use entity::{Entity, Labelled};
 pub use event::{Event, Mark};
@@ -54,6 +57,10 @@ pub struct Doc {
     /// None unless the pipeline has a stage for them.
     pub relations: Option<Vec<Judgement>>,
     pub events: Option<Vec<Event>>,
+    /// Further fields for the reply, under keys that it does not have.
+    pub additions: serde_json::Map<String, serde_json::Value>,
+    /// What stages from outside this crate pass to each other.
+    pub attachment: Option<Arc<dyn Any + Send + Sync>>,
     pub progress: Progress,
 }
 
@@ -74,6 +81,8 @@ impl Doc {
             selections: Vec::new(),
             relations: None,
             events: None,
+            additions: serde_json::Map::new(),
+            attachment: None,
             progress: Progress::default(),
         }
     }
@@ -110,6 +119,11 @@ impl Doc {
     /// Whether the message named its own intent, as a button's `/greet` does.
     pub fn is_shortcut(&self) -> bool {
         self.progress.route == Route::Shortcut
+    }
+
+    /// Whether no caller sent it: it is an example, a warm-up, or a part of another message.
+    pub fn is_rehearsal(&self) -> bool {
+        self.progress.route == Route::Undecided
     }
 
     /// Whether the parse has stopped to ask another server.

@@ -11,11 +11,14 @@ mod window;
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use self::pieces::{Pieces, WordPieces};
 use self::pooling::Pooling;
 pub use self::weights::{Depth, Weights};
+use self::window::Window;
 use crate::archive::{Folder, Shared};
 use crate::doc::{CharVectors, Doc};
 use crate::error::{Error, Result};
@@ -89,42 +92,55 @@ impl Encoder {
     }
 
     fn rows(&self, messages: &[Pieces]) -> Result<Vec<Rows>> {
-        let width = self.shape.width;
-        let mut vectors = vec![Rows::default(); messages.len()];
         let windows = messages.iter().enumerate().flat_map(|(message, pieces)| {
             window::cover(pieces.ids.len(), self.shape.positions).map(move |window| (message, window))
         });
-        let mut windows = windows.peekable();
-        while windows.peek().is_some() {
-            let (mut ids, mut positions, mut lengths, mut kept) =
-                (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-            while let Some((message, window)) = windows.next_if(|_| ids.len() < RUN_SIZE) {
-                let first_row = ids.len() + 1 + window.kept.start - window.read.start;
-                let marks = [ids.len(), ids.len() + 1 + window.read.len()];
-                kept.push((message, first_row * width..(first_row + window.kept.len()) * width, marks));
-                let length = window.read.len() as i64 + 2;
-                ids.extend(self.pieces.framed(&messages[message].ids[window.read]));
-                positions.extend(0..length);
-                lengths.push(length);
-            }
-            let mut inputs = [(graph::IDS, ids), (graph::POSITIONS, positions), (graph::LENGTHS, lengths)];
-            let mut integers = |name: &str| {
-                let (_, values) = inputs.iter_mut().find(|(known, _)| *known == name)?;
-                Some(Input::Integers(vec![values.len()], std::mem::take(values)))
+        let runs = windows.batching(|windows| {
+            let mut size = 0;
+            let has_room = |(_, window): &(usize, Window)| {
+                size += window.read.len() + 2;
+                size < RUN_SIZE
             };
-            let mut output = self.embeddings.run(&mut integers)?.pop();
-            if let Some(layers) = &self.layers {
-                output =
-                    layers.run(|name| integers(name).or_else(|| output.take().map(Input::Passed)))?.pop();
-            }
-            let output = output.ok_or_else(|| Error::model("the encoder gives no output"))?;
-            let rows = output.floats()?;
-            for (message, pieces, marks) in kept {
-                vectors[message].pieces.extend_from_slice(&rows[pieces]);
-                vectors[message].marks.extend(marks.iter().flat_map(|row| &rows[row * width..][..width]));
-            }
+            Some(windows.take_while_inclusive(has_room).collect_vec()).filter(|run| !run.is_empty())
+        });
+        // A lone run stays on this thread. A long message's runs go to whatever cores are idle.
+        let outputs: Vec<_> =
+            runs.collect_vec().par_iter().map(|run| self.run(messages, run)).collect::<Result<_>>()?;
+        let mut vectors = vec![Rows::default(); messages.len()];
+        for (message, mut rows) in outputs.into_iter().flatten() {
+            vectors[message].pieces.append(&mut rows.pieces);
+            vectors[message].marks.append(&mut rows.marks);
         }
         Ok(vectors)
+    }
+
+    /// Encodes windows, each of the message at its index, in one run of the graph.
+    fn run(&self, messages: &[Pieces], windows: &[(usize, Window)]) -> Result<Vec<(usize, Rows)>> {
+        let lengths = windows.iter().map(|(_, window)| window.read.len() as i64 + 2);
+        let ids = windows
+            .iter()
+            .flat_map(|(message, window)| self.pieces.framed(&messages[*message].ids[window.read.clone()]));
+        let mut inputs = [
+            (graph::IDS, ids.collect_vec()),
+            (graph::POSITIONS, lengths.clone().flat_map(|length| 0..length).collect()),
+            (graph::LENGTHS, lengths.collect()),
+        ];
+        let mut integers = |name: &str| {
+            let (_, values) = inputs.iter_mut().find(|(known, _)| *known == name)?;
+            Some(Input::Integers(vec![values.len()], std::mem::take(values)))
+        };
+        let mut output = self.embeddings.run(&mut integers)?.pop();
+        if let Some(layers) = &self.layers {
+            output = layers.run(|name| integers(name).or_else(|| output.take().map(Input::Passed)))?.pop();
+        }
+        let output = output.ok_or_else(|| Error::model("the encoder gives no output"))?;
+        let (mut rest, width) = (output.floats()?, self.shape.width);
+        let rows_of = |(message, Window { read, kept }): &(usize, Window)| {
+            let own = rest.split_off(..(read.len() + 2) * width).unwrap_or_default();
+            let pieces = own[(1 + kept.start - read.start) * width..][..kept.len() * width].to_vec();
+            (*message, Rows { pieces, marks: [&own[..width], &own[own.len() - width..]].concat() })
+        };
+        Ok(windows.iter().map(rows_of).collect())
     }
 }
 

@@ -3,9 +3,9 @@
 mod depth;
 mod model;
 mod project;
-mod references;
 mod shortcut;
 mod train;
+mod trust;
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -18,20 +18,26 @@ use crate::components::BUILT_IN;
 use crate::config::Entry;
 use crate::error::{Error, Result};
 use crate::pipeline::{Component, Kind, Loading, Pipeline};
-use crate::rasa::Planner;
+use crate::rasa::{Planner, USE_THE_WHEEL};
 use crate::text::Language;
 
 /// Trains and loads models. Those loaded by one engine share equal encoders and dictionaries.
 pub struct Engine {
     kinds: Vec<Kind>,
     shared: Shared,
-    /// The entries of the operator's own configs that name environment variables.
+    /// The entries of the operator's own configs that name environment variables or classes.
     trusted: Mutex<Vec<Entry>>,
+    allowed_classes: Vec<String>,
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        Self { kinds: BUILT_IN.to_vec(), shared: Shared::default(), trusted: Mutex::default() }
+        Self {
+            kinds: BUILT_IN.to_vec(),
+            shared: Shared::default(),
+            trusted: Mutex::default(),
+            allowed_classes: Vec::new(),
+        }
     }
 }
 
@@ -80,8 +86,12 @@ impl Engine {
 
     fn component_of(&self, stage: &StageRecord, language: &Language) -> Result<Box<dyn Component>> {
         let StageRecord { component: name, version, .. } = stage;
-        let unknown = || Error::model(format!("it needs the component {name}, which this program lacks"));
+        let unknown = || match stage.options[Kind::CLASS_OPTION].as_str() {
+            Some(class) => Error::model(format!("it has the Python class `{class}`; {USE_THE_WHEEL}")),
+            None => Error::model(format!("it needs the component {name}, which this program lacks")),
+        };
         let kind = self.planner().kind(name).ok_or_else(unknown)?;
+        self.check_class(kind, &stage.options).map_err(Error::model)?;
         let known = kind.configure(serde_json::json!({})).map_or(*version, |plain| plain.component.version());
         (*version <= known).ok_or_else(|| {
             Error::model(format!(

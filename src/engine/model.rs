@@ -1,10 +1,12 @@
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use futures_util::{StreamExt, stream};
 use rayon::prelude::*;
 use serde_json::{Map, Value, json};
+
+use tokio::runtime::Runtime;
 
 use super::depth::certainty;
 use super::shortcut;
@@ -45,7 +47,7 @@ impl Model {
             .stages
             .iter()
             .zip(components)
-            .filter(|(_, component)| component.flow().gives.contains(&Datum::Entities));
+            .filter(|(_, component)| component.flow().may_give(Datum::Entities));
         let extractors = extractors.map(|(stage, _)| stage.name.clone()).collect();
         let model = Self {
             id: manifest.model_id(),
@@ -180,7 +182,9 @@ impl Model {
         let mut outcomes = advance(docs);
         while docs.iter().any(Doc::is_waiting) {
             // The caller's thread may belong to another runtime, which cannot be blocked on.
-            std::thread::scope(|scope| drop(scope.spawn(|| CALLS.block_on(self.call_out(docs.iter_mut())))));
+            std::thread::scope(|scope| {
+                drop(scope.spawn(|| calls_runtime().block_on(self.call_out(docs.iter_mut()))))
+            });
             outcomes =
                 outcomes.into_iter().zip(advance(docs)).map(|(earlier, later)| earlier.and(later)).collect();
         }
@@ -244,7 +248,14 @@ impl Model {
 }
 
 /// Runs the calls to other servers for callers that block.
-static CALLS: LazyLock<tokio::runtime::Runtime> = LazyLock::new(|| {
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    runtime.worker_threads(1).enable_all().build().expect("a process can have one more thread")
-});
+fn calls_runtime() -> &'static Runtime {
+    static RUNTIME: Mutex<Option<(u32, &Runtime)>> = Mutex::new(None);
+    let mut slot = RUNTIME.lock().unwrap_or_else(PoisonError::into_inner);
+    // A forked process has none of its parent's threads.
+    slot.take_if(|(owner, _)| *owner != std::process::id());
+    let start = || {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build();
+        (std::process::id(), &*Box::leak(Box::new(runtime.expect("a process can have one more thread"))))
+    };
+    slot.get_or_insert_with(start).1
+}

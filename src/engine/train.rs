@@ -36,7 +36,6 @@ impl Engine {
     /// the examples, nor on the number of threads.
     pub fn train(&self, config: &Config, mut data: TrainingData, report: &dyn Fn(Note)) -> Result<Archive> {
         let (language, steps) = self.prepare(config, &mut data, report)?;
-        self.trust(config);
         let course = Course { language: &language, locator: &config.locator, report };
         let Stages { records: stages, mut folders, pipeline } = self.train_stages(course, &steps, &data)?;
         let twin = if config.adaptive_depth { self.train_shallow(course, &steps, &data)? } else { None };
@@ -126,6 +125,10 @@ impl Engine {
         let apparent = Language::of_texts(data.texts());
         let language = config.language.clone().unwrap_or_else(|| apparent.clone());
         let steps = self.planner().plan(config, &language, report)?;
+        self.trust(config);
+        steps.iter().try_for_each(|step| {
+            self.check_class(step.kind, &step.options).map_err(|why| step.entry.origin.error(why))
+        })?;
         if data.texts().next().is_none() {
             return Err(config
                 .origin

@@ -18,7 +18,7 @@ use tokio::sync::Notify;
 use tokio::task::{Id, JoinSet};
 
 use super::settings::{Limits, Settings};
-use crate::error::{Origin, Result};
+use crate::error::{Error, Origin, Result};
 
 /// File descriptors that connections leave for models, jobs and logs.
 const SPARE_FILES: u64 = 64;
@@ -38,17 +38,24 @@ impl Connection {
     }
 }
 
-pub async fn open(Settings { interface, port, .. }: &Settings) -> Result<(TcpListener, SocketAddr)> {
-    let opened = bind(interface, *port).await.and_then(|listener| Ok((listener.local_addr()?, listener)));
-    opened.map(|(address, listener)| (listener, address)).map_err(|error| {
-        Origin::new(format!("{interface}:{port}"))
-            .error(format!("cannot listen: {error}; choose another `-i` or `-p`"))
-    })
+fn cannot_listen(address: impl std::fmt::Display, error: io::Error) -> Error {
+    Origin::new(address).error(format!("cannot listen: {error}; choose another `-i` or `-p`"))
 }
 
-async fn bind(interface: &str, port: u16) -> io::Result<TcpListener> {
-    let mut addresses = tokio::net::lookup_host((interface.trim_matches(['[', ']']), port)).await?;
-    let address = addresses.next().ok_or(io::ErrorKind::AddrNotAvailable)?;
+pub async fn resolve(Settings { interface, port, .. }: &Settings) -> Result<SocketAddr> {
+    let addresses = tokio::net::lookup_host((interface.trim_matches(['[', ']']), *port)).await;
+    let first =
+        addresses.and_then(|mut addresses| Ok(addresses.next().ok_or(io::ErrorKind::AddrNotAvailable)?));
+    first.map_err(|error| cannot_listen(format!("{interface}:{port}"), error))
+}
+
+/// Also gives the address with the port that the system chose.
+pub fn open(address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
+    let opened = bind(address).and_then(|listener| listener.local_addr().map(|address| (listener, address)));
+    opened.map_err(|error| cannot_listen(address, error))
+}
+
+fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
     socket.set_reuseaddr(cfg!(unix))?;
     socket.bind(address)?;

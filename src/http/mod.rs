@@ -54,7 +54,7 @@ struct App {
 
 /// Serves until `stop` completes, then finishes the requests that have begun.
 pub async fn serve(settings: Settings, parts: Parts, stop: impl Future<Output = ()>) -> Result<()> {
-    let (listener, address) = listener::open(&settings).await?;
+    let (listener, address) = listener::open(listener::resolve(&settings).await?)?;
     let (limits, gate) = (settings.limits, Gate::new(&settings, address.ip())?);
     let workers = Workers::start(settings.workers(), limits.max_wait, &parts.metrics)?;
     let body_budget = Arc::new(Semaphore::new(limits.body_budget()));

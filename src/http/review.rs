@@ -36,10 +36,11 @@ pub async fn serve(
     open: impl FnOnce() -> Result<Arc<Review>>,
     stop: impl Future<Output = ()>,
 ) -> Result<()> {
-    let (listener, address) = listener::open(&settings).await?;
+    let address = listener::resolve(&settings).await?;
     if !address.ip().is_loopback() && settings.auth_token.is_none() {
         return Err(Origin::new("-i").error("off loopback, the review page needs --auth-token"));
     }
+    let (listener, address) = listener::open(address)?;
     let gate = Arc::new(Gate::new(&settings, address.ip())?);
     let router = Router::new()
         .route(

@@ -80,9 +80,11 @@ impl Classifier {
             examples.iter().map(|(doc, label)| (*doc, labels.partition_point(|known| known < label))).unzip();
         let vectorizer = Vectorizer::fit(&docs, own_ngrams);
         let mut points = docs.iter().map(|doc| vectorizer.point(doc)).collect_vec();
-        let hints = labels.iter().enumerate().flat_map(|(index, label)| {
-            hints::of(label, training.data, training.language).map(move |hint| (hint, index))
-        });
+        let hints = labels.iter().enumerate().filter(|_| points.len() <= kernel::MOST_POINTS).flat_map(
+            |(index, label)| {
+                hints::of(label, training.data, training.language).map(move |hint| (hint, index))
+            },
+        );
         let (hints, hinted): (Vec<_>, Vec<_>) = hints.unzip();
         let hints = training.analyse(hints.iter().map(String::as_str))?;
         points.extend(hints.iter().map(|doc| vectorizer.point(doc)));
@@ -142,6 +144,15 @@ impl Classifier {
             familiarity = 1.0;
         }
         Reading { logits, familiarity }
+    }
+
+    /// A stage that ranks intents by this classifier alone.
+    pub fn into_stage(self, length: usize) -> impl Fn(&mut Doc) {
+        move |doc| {
+            if !doc.text.is_blank() {
+                doc.ranking = self.rank(self.read(doc), length);
+            }
+        }
     }
 
     /// The best `length` labels, or all of them for a length of 0.

@@ -3,6 +3,7 @@
 use std::env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::archive::Digest;
 use crate::cache;
@@ -19,14 +20,24 @@ const CHECKSUMS: [(&str, &str, &str); 5] = [
     ("windows", "aarch64", "a5c1951a7d495fa0c22a0865fe36981fe67f9d5dc7ba3893c20fa7266dd1e994"),
 ];
 
-/// `ORT_DYLIB_PATH`, or the copy beside the executable, or the one in the cache.
+static INSTALLED: OnceLock<PathBuf> = OnceLock::new();
+
+/// Names a copy of ONNX Runtime's library that came with this program. The first call counts.
+pub fn use_onnx_runtime(library: PathBuf) {
+    INSTALLED.get_or_init(|| library);
+}
+
+/// `ORT_DYLIB_PATH`, or the installed copy, or that beside the executable, or the one in the cache.
 pub fn locate() -> Result<PathBuf> {
     if let Some(path) = std::env::var_os("ORT_DYLIB_PATH").filter(|path| !path.is_empty()) {
         return Ok(path.into());
     }
     let name = format!("{DLL_PREFIX}onnxruntime{DLL_SUFFIX}");
-    if let Some(bundled) =
-        std::env::current_exe().ok().map(|exe| exe.with_file_name(&name)).filter(|path| path.exists())
+    if let Some(bundled) = INSTALLED
+        .get()
+        .cloned()
+        .or_else(|| Some(std::env::current_exe().ok()?.with_file_name(&name)))
+        .filter(|path| path.exists())
     {
         return Ok(bundled);
     }

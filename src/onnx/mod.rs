@@ -8,4 +8,5 @@ mod session;
 
 pub use graph::{Attribute, Graph, Wire};
 pub use kernels::{PACKED_ATTENTION, QUANTIZE_ROWS, QUANTIZED_ZERO};
+pub use library::use_onnx_runtime;
 pub use session::{Input, Output, Session};

@@ -128,10 +128,14 @@ fn failure(problem: impl std::fmt::Display) -> Error {
 /// for the first event. Setting it here also covers programs that use this crate as a library.
 #[ctor::ctor(unsafe)]
 fn turn_telemetry_off() {
-    #[allow(unsafe_code)]
-    // SAFETY: this runs before `main`, so no other thread reads the environment.
-    unsafe {
-        std::env::set_var("ORT_DISABLE_TELEMETRY", "1")
+    const SWITCH: &str = "ORT_DISABLE_TELEMETRY";
+    if std::env::var_os(SWITCH).is_none_or(|value| value != "1") {
+        #[allow(unsafe_code)]
+        // SAFETY: this runs before `main`, so no other thread reads the environment. The Python module
+        // is loaded later than that, and sets the variable itself beforehand.
+        unsafe {
+            std::env::set_var(SWITCH, "1")
+        }
     }
 }
 

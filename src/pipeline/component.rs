@@ -100,6 +100,11 @@ pub struct Configured {
 }
 
 impl Kind {
+    /// A kind of this name gets every class path that no other has, with all the options that the config sets.
+    pub const PYTHON: &str = "PythonComponent";
+    /// The option in which it gets the path.
+    pub const CLASS_OPTION: &str = "python_class";
+
     /// `C` must deserialize from an empty map: give it `#[serde(default)]`.
     pub const fn of<C: Component + Serialize + DeserializeOwned + 'static>(name: &'static str) -> Self {
         Self {

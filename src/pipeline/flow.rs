@@ -16,6 +16,8 @@ pub enum Datum {
     Requests,
     /// Another judge's say on an intent that the classifier is unsure of.
     SecondOpinion,
+    /// Given by a stage whose work is not known in advance. It feeds any other, and keeps its place.
+    Anything,
 }
 
 impl Datum {
@@ -48,9 +50,13 @@ impl Flow {
         self.needs.contains(&datum) || self.uses.contains(&datum)
     }
 
+    pub fn may_give(&self, datum: Datum) -> bool {
+        self.gives.contains(&datum) || self.gives.contains(&Datum::Anything)
+    }
+
     pub fn is_fed_by(&self, others: &[Self]) -> bool {
         self.needs.is_empty()
-            || others.iter().any(|other| other.gives.iter().any(|datum| self.needs.contains(datum)))
+            || others.iter().any(|other| self.needs.iter().any(|&datum| other.may_give(datum)))
     }
 }
 

@@ -6,9 +6,15 @@ use crate::data::TrainingData;
 use crate::error::{Error, suggestion};
 use crate::pipeline::{Component, Datum, Flow, Kind, Material};
 
+pub const USE_THE_WHEEL: &str = "run it with the `mingbai` of the Python wheel (docs/python.md)";
+
 pub fn unknown(entry: &Entry, kinds: &[Kind]) -> Error {
-    let known =
-        || NAMES.iter().flat_map(|name| name.spellings.split(' ')).chain(kinds.iter().map(|kind| kind.name));
+    let known = || {
+        NAMES
+            .iter()
+            .flat_map(|name| name.spellings.split(' '))
+            .chain(kinds.iter().map(|kind| kind.name).filter(|&name| name != Kind::PYTHON))
+    };
     let short = entry.short_name();
     if short == entry.name {
         return entry.origin.error(format!("there is no component `{short}`{}", suggestion(short, known())));
@@ -25,9 +31,9 @@ pub fn unknown(entry: &Entry, kinds: &[Kind]) -> Error {
     let by_job = BY_JOB.iter().find(|(job, _)| short.to_lowercase().contains(job)).map(|(_, stage)| *stage);
     let cure = match known().find(|name| *name == short).or(by_job) {
         Some(stage) => format!("try the built-in `{stage}` in its place"),
-        None => "no built-in stage seems to do its job, so remove it, or do that work in your bot".to_owned(),
+        None => "remove it, as no built-in stage seems to do its job".to_owned(),
     };
-    entry.origin.error(format!("`{}` is a Python class, which mingbai cannot run; {cure}", entry.name))
+    entry.origin.error(format!("`{}` is a Python class; {USE_THE_WHEEL}, or {cure}", entry.name))
 }
 
 pub fn unfed(entry: &Entry, flow: &Flow) -> Error {
@@ -48,7 +54,7 @@ pub fn unused_data(
     data: &TrainingData,
     components: &[&dyn Component],
 ) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
-    let gives = |datum| components.iter().any(|component| component.flow().gives.contains(&datum));
+    let gives = |datum| components.iter().any(|component| component.flow().may_give(datum));
     let learns = |material| components.iter().any(|component| component.learns_from().contains(&material));
     let has_patterns = !data.regexes.is_empty() || !data.lookups.is_empty();
     let has_retrieval = data.examples.iter().any(|example| example.response_key().is_some());

@@ -4,7 +4,7 @@ mod advice;
 mod names;
 mod plan;
 
-pub use advice::unused_data;
+pub use advice::{USE_THE_WHEEL, unused_data};
 #[cfg(test)]
 pub use names::NAMES;
 pub use plan::{PlannedStage, Planner};

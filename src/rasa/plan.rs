@@ -32,6 +32,14 @@ impl PlannedStage {
         Ok(Self { entry, kind, component: configured.component, given, options: configured.options })
     }
 
+    fn of_class(entry: Entry, kind: Kind) -> Result<Self> {
+        let settings: Vec<_> =
+            entry.options.iter().filter_map(|setting| setting.expanded().transpose()).try_collect()?;
+        let mut given: Map<_, _> = settings.into_iter().map(|setting| (setting.key, setting.value)).collect();
+        given.insert(Kind::CLASS_OPTION.to_owned(), entry.name.as_str().into());
+        Self::new(entry, kind, given)
+    }
+
     /// What a model file keeps of the options. Text that came from the environment may be a secret,
     /// so it is left out, and the reference to it is given apart.
     pub fn stored_options(&self) -> (Value, BTreeMap<String, String>) {
@@ -129,7 +137,14 @@ impl Planner<'_> {
                 return Ok(None);
             }
         };
-        let kind = self.kind(component).ok_or_else(|| unknown(&entry, self.0))?;
+        let kind =
+            match (self.kind(component).filter(|kind| kind.name != Kind::PYTHON), self.kind(Kind::PYTHON)) {
+                (Some(kind), _) => kind,
+                (None, Some(python)) if !is_built_in => {
+                    return PlannedStage::of_class(entry, python).map(Some);
+                }
+                _ => return Err(unknown(&entry, self.0)),
+            };
         if let Some(replacement) = name.and_then(|name| name.replacement) {
             say(&format!("replaced by {replacement}"));
         }

@@ -1,6 +1,6 @@
 //! What has been decided about each message, and how to take it back.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -38,20 +38,17 @@ pub struct Row {
     pub reading: Reading,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Labelled,
-    Skipped,
-}
-
 pub struct Desk {
     pub messages: Arc<[Message]>,
-    pub survey: Survey,
+    survey: Survey,
     pub file: LabelFile,
     /// Those of the project's own files, with their FAQ keys.
     intents: BTreeSet<String>,
     entity_types: BTreeSet<String>,
-    fates: HashMap<usize, Fate>,
+    /// The messages that are labelled or skipped.
+    closed: HashSet<usize>,
+    /// This review's, oldest first.
+    pub labels: Vec<(usize, String)>,
     /// The messages of each step, for undoing it.
     history: Vec<Vec<usize>>,
     /// The message that the last undo brought back.
@@ -66,7 +63,8 @@ impl Desk {
             file,
             intents: intents(examples).map(str::to_owned).collect(),
             entity_types: entity_types(examples).map(str::to_owned).collect(),
-            fates: HashMap::new(),
+            closed: HashSet::new(),
+            labels: Vec::new(),
             history: Vec::new(),
             restored: None,
         }
@@ -90,15 +88,16 @@ impl Desk {
     }
 
     pub fn is_open(&self, id: usize) -> bool {
-        !self.fates.contains_key(&id)
+        !self.closed.contains(&id)
     }
 
     pub fn open_count(&self) -> usize {
-        self.messages.len() - self.fates.len()
+        self.messages.len() - self.closed.len()
     }
 
-    pub fn labelled_count(&self) -> usize {
-        self.fates.values().filter(|&&fate| fate == Fate::Labelled).count()
+    pub fn adopt(&mut self, survey: Survey) {
+        self.survey = survey;
+        self.survey.heed(&self.labels);
     }
 
     pub fn can_undo(&self) -> bool {
@@ -111,10 +110,8 @@ impl Desk {
     }
 
     pub fn queue(&self) -> impl Iterator<Item = Row> {
-        let Survey { ranked, queue, .. } = &self.survey;
-        let restored = ranked.iter().position(|(id, _)| Some(*id) == self.restored);
-        let is_labelled = |rank: usize| self.fates.get(&ranked[rank].0) == Some(&Fate::Labelled);
-        let order = queue.order(is_labelled, |rank| self.is_open(ranked[rank].0));
+        let restored = self.survey.ranked.iter().position(|(id, _)| Some(*id) == self.restored);
+        let order = self.survey.order(&self.messages, |id| self.is_open(id));
         restored.into_iter().chain(order).unique().map(|rank| self.row(rank))
     }
 
@@ -154,9 +151,13 @@ impl Desk {
                 all.extend(examples);
             })?;
         }
-        let fate =
-            |decision: &Decision| if decision.intent.is_some() { Fate::Labelled } else { Fate::Skipped };
-        self.fates.extend(decisions.iter().map(|decision| (decision.id, fate(decision))));
+        self.closed.extend(decisions.iter().map(|decision| decision.id));
+        self.labels.extend(
+            decisions
+                .iter()
+                .filter_map(|decision| Some((decision.id, decision.intent.as_deref()?.trim().to_owned()))),
+        );
+        self.survey.heed(&self.labels);
         self.history.push(decisions.iter().map(|decision| decision.id).collect());
         self.restored = None;
         Ok(())
@@ -164,12 +165,14 @@ impl Desk {
 
     pub fn undo(&mut self) -> Result<()> {
         let Some(step) = self.history.last() else { return Ok(()) };
-        let labelled = step.iter().filter(|id| self.fates[id] == Fate::Labelled);
-        let texts: BTreeSet<&str> = labelled.map(|&id| &*self.messages[id].text).collect();
+        let labelled = self.labels.iter().filter(|(id, _)| step.contains(id));
+        let texts: BTreeSet<&str> = labelled.map(|(id, _)| &*self.messages[*id].text).collect();
         if !texts.is_empty() {
             self.file.change(|all| all.retain(|example| !texts.contains(&*example.text)))?;
         }
-        step.iter().for_each(|id| _ = self.fates.remove(id));
+        self.closed.retain(|id| !step.contains(id));
+        self.labels.retain(|(id, _)| !step.contains(id));
+        self.survey.heed(&self.labels);
         self.restored = self.history.pop().and_then(|step| step.first().copied());
         Ok(())
     }

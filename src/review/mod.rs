@@ -4,6 +4,7 @@ mod desk;
 mod groups;
 mod inbox;
 mod labels;
+mod learner;
 mod likeness;
 mod queue;
 mod reading;
@@ -40,6 +41,8 @@ const MOST_TRIED: usize = 1000;
 pub struct Review {
     trainer: Trainer,
     model_folder: PathBuf,
+    /// Those of the project's own files.
+    examples: Vec<Example>,
     state: Mutex<State>,
 }
 
@@ -88,7 +91,7 @@ impl Review {
         trainer: Trainer,
         (model, model_file): (Model, PathBuf),
         inbox: Inbox,
-        examples: &[Example],
+        mut examples: Vec<Example>,
         labels: PathBuf,
     ) -> Result<Arc<Self>> {
         let (file, folding) = (LabelFile::open(labels)?, model.language().folding());
@@ -102,10 +105,12 @@ impl Review {
             .into_iter()
             .filter(|(identity, _)| !known.contains(identity))
             .map(|(_, message)| message);
-        let worth = |message: &inbox::Message| queue::worth(message.logged_doubt, message.count);
-        let messages = messages.sorted_by(|a, b| worth(b).total_cmp(&worth(a))).collect();
+        let promise = |message: &inbox::Message| survey::promise(message.logged_doubt, message.count);
+        let messages = messages.sorted_by(|a, b| promise(b).total_cmp(&promise(a))).collect();
+        let labelled: HashSet<_> = file.examples().iter().map(|example| &example.text).collect();
+        examples.retain(|example| !labelled.contains(&example.text));
         let state = State {
-            desk: Desk::new(messages, file, examples),
+            desk: Desk::new(messages, file, &examples),
             model: Arc::new(model),
             model_file: model_file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             unread: 0,
@@ -113,8 +118,12 @@ impl Review {
             training: Training::Idle,
             candidate: None,
         };
-        let review =
-            Arc::new(Self { trainer, model_folder: model_file.with_file_name(""), state: state.into() });
+        let review = Arc::new(Self {
+            trainer,
+            examples,
+            model_folder: model_file.with_file_name(""),
+            state: state.into(),
+        });
         review.read_messages();
         Ok(review)
     }
@@ -130,17 +139,23 @@ impl Review {
         let (reading, model, messages) =
             (state.reading, Arc::clone(&state.model), Arc::clone(&state.desk.messages));
         let open = (0..messages.len()).filter(|&id| state.desk.is_open(id)).collect_vec();
+        let labels = state.desk.file.examples().to_vec();
         drop(state);
-        let (review, mut surveyor, mut done) = (Arc::downgrade(self), Surveyor::default(), 0);
+        let (review, mut done) = (Arc::downgrade(self), 0);
+        let mut surveyor = Surveyor::new(&model, self.examples.iter().chain(&labels));
         let mut read_for = move |time: Duration| {
             let started = Instant::now();
             for chunk in open[done..].chunks(CHUNK).take_while(|_| started.elapsed() < time) {
                 surveyor.read(&model, &messages, chunk);
                 done += chunk.len();
             }
-            let (survey, review) = (surveyor.survey(&messages), review.upgrade()?);
+            let (mut survey, review) = (surveyor.survey(), review.upgrade()?);
+            // Learning all the labels takes too long to keep a key press waiting for.
+            let labels = review.state().desk.labels.clone();
+            survey.heed(&labels);
             let mut state = Some(review.state()).filter(|state| state.reading == reading)?;
-            (state.desk.survey, state.unread) = (survey, open.len() - done);
+            state.desk.adopt(survey);
+            state.unread = open.len() - done;
             (done < open.len()).then_some(())
         };
         if read_for(FIRST_READING).is_some() {
@@ -156,7 +171,7 @@ impl Review {
             labels_file: desk.file.path.display().to_string(),
             open: desk.open_count(),
             unread: *unread,
-            labelled: desk.labelled_count(),
+            labelled: desk.labels.len(),
             can_undo: desk.can_undo(),
             intents: desk.intents(),
             entity_types: desk.entity_types(),

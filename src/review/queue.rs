@@ -1,31 +1,26 @@
 //! The order in which messages are most worth a label.
 //!
 //! A label also teaches the model about the messages that are like its own. So the next one is the
-//! message that covers the most doubt, among its neighbours, that no earlier label has covered.
+//! message that covers the most worth, among its neighbours, that none ahead of it covers.
 
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use itertools::Itertools;
-use ndarray::Array2;
+use ndarray::ArrayView2;
 
-const NEIGHBOURS: usize = 20;
+const NEIGHBOURS: usize = 5;
 /// Messages that are less alike teach nothing about each other.
 const LEAST_LIKENESS: f32 = 0.2;
-
-/// A message's own worth. Even a sure answer is worth a look if it is given often.
-pub fn worth(doubt: f32, count: usize) -> f32 {
-    (doubt + 0.02) * count as f32
-}
 
 #[derive(Default)]
 pub struct Queue {
     /// For each message, those that it covers, itself among them, and by what share.
     covered: Vec<Vec<(usize, f32)>>,
-    worths: Vec<f32>,
 }
 
 impl Queue {
-    pub fn new(likeness: &Array2<f32>, worths: Vec<f32>) -> Self {
+    pub fn new(likeness: ArrayView2<f32>) -> Self {
         let covered = likeness.rows().into_iter().enumerate().map(|(own, row)| {
             let others = row
                 .into_iter()
@@ -36,40 +31,27 @@ impl Queue {
                 .map(|(other, likeness)| (other, (likeness - LEAST_LIKENESS) / (1.0 - LEAST_LIKENESS)));
             shares.chain([(own, 1.0)]).collect()
         });
-        Self { covered: covered.collect(), worths }
+        Self { covered: covered.collect() }
     }
 
-    /// The messages that are `is_open`, best first, given those that have a label.
-    pub fn order(
-        &self,
-        is_labelled: impl Fn(usize) -> bool,
-        is_open: impl Fn(usize) -> bool,
-    ) -> impl Iterator<Item = usize> {
-        let mut uncovered = vec![1.0_f32; self.worths.len()];
-        let cover = move |uncovered: &mut [f32], message: usize| {
-            self.covered[message]
-                .iter()
-                .for_each(|&(other, share)| uncovered[other] *= (1.0 - share).max(0.0));
-        };
+    /// The messages that have a worth, best first.
+    pub fn order(&self, worths: &[Option<f32>]) -> impl Iterator<Item = usize> + use<'_> {
+        let mut uncovered = worths.iter().map(|worth| worth.unwrap_or_default()).collect_vec();
         // The bits of positive numbers sort as the numbers do.
-        let gain = move |uncovered: &[f32], message: usize| {
-            let gains = self.covered[message]
-                .iter()
-                .map(|&(other, share)| self.worths[other] * uncovered[other] * share);
-            (gains.sum::<f32>().to_bits(), std::cmp::Reverse(message))
+        let gain = |uncovered: &[f32], message: usize| {
+            let gains = self.covered[message].iter().map(|&(other, share)| uncovered[other] * share);
+            (gains.sum::<f32>().to_bits(), Reverse(message))
         };
-        let all = 0..self.worths.len();
-        all.clone()
-            .filter(|&message| is_labelled(message))
-            .for_each(|message| cover(&mut uncovered, message));
         let mut bounds: BinaryHeap<_> =
-            all.filter(|&message| is_open(message)).map(|message| gain(&uncovered, message)).collect();
+            worths.iter().positions(Option::is_some).map(|message| gain(&uncovered, message)).collect();
         // Gains only fall, so one that is still on top once it is refreshed is the best.
         std::iter::from_fn(move || {
             loop {
-                let fresh @ (_, std::cmp::Reverse(message)) = gain(&uncovered, bounds.pop()?.1.0);
+                let fresh @ (_, Reverse(message)) = gain(&uncovered, bounds.pop()?.1.0);
                 if bounds.peek().is_none_or(|next| fresh >= *next) {
-                    cover(&mut uncovered, message);
+                    self.covered[message]
+                        .iter()
+                        .for_each(|&(other, share)| uncovered[other] *= (1.0 - share).max(0.0));
                     return Some(message);
                 }
                 bounds.push(fresh);
@@ -83,12 +65,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_label_covers_the_messages_like_it() {
-        let likeness = ndarray::array![[1.0, 0.9, 0.0], [0.9, 1.0, 0.0], [0.0, 0.0, 1.0]];
-        let queue = Queue::new(&likeness, vec![1.0, 0.9, 0.5]);
-        assert_eq!(queue.order(|_| false, |_| true).collect_vec(), [0, 2, 1]);
-        assert_eq!(queue.order(|at| at == 1, |at| at != 1).collect_vec(), [2, 0]);
-        // A skipped message has taught nothing.
-        assert_eq!(queue.order(|_| false, |at| at != 0).collect_vec(), [1, 2]);
+    fn a_message_covers_those_like_it() {
+        let queue = Queue::new(ndarray::array![[1.0, 0.9, 0.0], [0.9, 1.0, 0.0], [0.0, 0.0, 1.0]].view());
+        assert_eq!(queue.order(&[Some(1.0), Some(0.9), Some(0.5)]).collect_vec(), [0, 2, 1]);
+        assert_eq!(queue.order(&[None, Some(0.9), Some(0.5)]).collect_vec(), [1, 2]);
     }
 }

@@ -1,13 +1,18 @@
 //! Training runs in a child process of low priority, so it cannot stall or crash the server.
 
+use std::ffi::OsString;
 use std::process::Stdio;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use tokio::io::AsyncWriteExt;
+use tokio::process::Command;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::child::{JobError, Order, Report};
+
+/// How to start this program again, if an interpreter runs it.
+pub static PROGRAM: OnceLock<Vec<OsString>> = OnceLock::new();
 
 /// One job runs, and the rest of these wait.
 const MOST_JOBS: usize = 4;
@@ -89,7 +94,14 @@ impl Ticket {
     pub async fn run(self, order: Order) -> Result<Report, JobError> {
         let failed = |error: std::io::Error| JobError::Failed(format!("the job could not run: {error}"));
         let _turn = self.running.acquire().await;
-        let mut command = tokio::process::Command::new(std::env::current_exe().map_err(failed)?);
+        let mut command = match PROGRAM.get().map(Vec::as_slice) {
+            Some([interpreter, arguments @ ..]) => {
+                let mut command = Command::new(interpreter);
+                command.args(arguments);
+                command
+            }
+            _ => Command::new(std::env::current_exe().map_err(failed)?),
+        };
         command.arg("job").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.kill_on_drop(true).spawn().map_err(failed)?;
         if let Some(mut stdin) = child.stdin.take() {

@@ -2,17 +2,21 @@
 
 mod emulation;
 mod facts;
+mod request;
 mod selector;
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use self::emulation::Emulation;
 use self::facts::{WireEvent, WireRelation};
+pub use self::request::RequestContext;
 use self::selector::Selectors;
-use crate::doc::{Answerer, Doc, Entity, Intent, Request, Verdict};
+use crate::doc::{Answerer, Context, Doc, Entity, Intent, Request, Verdict};
+use crate::engine::Model;
 use crate::text::Text;
 
 /// The body of an answer from `POST /model/parse`.
@@ -37,6 +41,9 @@ pub struct Reply<'a> {
     relations: Option<Vec<WireRelation<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     events: Option<Vec<WireEvent<'a>>>,
+    #[serde(flatten)]
+    #[cfg_attr(feature = "server", schema(ignore))]
+    additions: Option<&'a Map<String, Value>>,
 }
 
 #[derive(Default, Serialize)]
@@ -77,6 +84,9 @@ pub struct WireEntity<'a> {
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     #[cfg_attr(feature = "server", schema(value_type = Vec<String>, required = false))]
     processors: &'a [&'a str],
+    #[serde(flatten)]
+    #[cfg_attr(feature = "server", schema(ignore))]
+    additions: Option<&'a Map<String, Value>>,
     #[serde(skip)]
     covered: &'a str,
 }
@@ -120,6 +130,7 @@ impl<'a> WireEntity<'a> {
             additional_info: entity.resolution.as_ref(),
             extractor: entity.extractor.as_deref(),
             processors: &entity.processors,
+            additions: entity.additions.as_deref(),
             covered: text.original.slice(entity.span),
         }
     }
@@ -139,7 +150,8 @@ impl<'a> WireEntity<'a> {
             };
             if found.additional_info.is_some() {
                 (first.value, first.additional_info) = (found.value, found.additional_info);
-                (first.text, first.confidence) = (found.text, found.confidence);
+                (first.text, first.confidence, first.additions) =
+                    (found.text, found.confidence, found.additions);
             }
             first.confidence_entity = first.confidence_entity.or(found.confidence_entity);
             (first.role, first.confidence_role) =
@@ -152,6 +164,20 @@ impl<'a> WireEntity<'a> {
 }
 
 impl Reply<'_> {
+    /// The keys that are the reply's own.
+    pub const KEYS: [&'static str; 10] = [
+        "text",
+        "intent",
+        "answered_by",
+        "intents",
+        "entities",
+        "text_tokens",
+        "intent_ranking",
+        "response_selector",
+        "relations",
+        "events",
+    ];
+
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a reply has only string keys")
     }
@@ -180,6 +206,7 @@ impl<'a> From<&'a Doc> for Reply<'a> {
             text_tokens: (!doc.is_shortcut())
                 .then(|| doc.tokens.iter().map(|token| [token.span.start, token.span.end]).collect()),
             intent_ranking: fallback.chain(&doc.ranking).map(WireIntent::from).collect(),
+            additions: Some(&doc.additions),
             response_selector: Selectors::new(&doc.selections),
             relations: doc
                 .relations
@@ -191,4 +218,16 @@ impl<'a> From<&'a Doc> for Reply<'a> {
                 .map(|events| events.iter().map(|event| WireEvent::new(event, &doc.text)).collect()),
         }
     }
+}
+
+/// A line of JSON for each text, parsed on all cores: its reply, or why it has none.
+pub fn answer_all(model: &Model, texts: &[String], context: &Context) -> Vec<Result<String, String>> {
+    let mut docs: Vec<_> =
+        texts.iter().map(|text| Doc { context: context.clone(), ..model.doc(text) }).collect();
+    let outcomes = model.parse_all(&mut docs);
+    let line = |((text, doc), outcome): ((&String, Doc), crate::Result<()>)| match outcome {
+        Ok(()) => Ok(Reply::from(&doc).to_json()),
+        Err(error) => Err(serde_json::json!({ "text": text, "error": error.to_string() }).to_string()),
+    };
+    texts.par_iter().zip(docs).zip(outcomes).map(line).collect()
 }

@@ -66,7 +66,7 @@ fn a_fault_names_its_file_line_and_cure_and_leaves_the_old_model() {
         ("- name: JiebaTokeniser", "did you mean `JiebaTokenizer`"),
         (
             "- name: my.extractors.MatchExtractor",
-            "`my.extractors.MatchExtractor` is a Python class, which mingbai cannot run; try the built-in `RegexEntityExtractor`",
+            "`my.extractors.MatchExtractor` is a Python class; run it with the `mingbai` of the Python wheel (docs/python.md), or try the built-in `RegexEntityExtractor`",
         ),
         ("- name: CRFEntityExtractor", "needs tokens, which no other stage gives; add JiebaTokenizer"),
         ("- {name: JiebaTokenizer, dictionary_path: nowhere}", "`nowhere` does not exist"),

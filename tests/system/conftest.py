@@ -146,11 +146,17 @@ def serve(
     """
     with ExitStack() as running:
 
-        def serve(*args: Argument, cwd: Path | None = None, env: Mapping[str, str] | None = None) -> str:
+        def serve(
+            *args: Argument,
+            cwd: Path | None = None,
+            env: Mapping[str, str] | None = None,
+            command: str = "run",
+            program: Path = mingbai,
+        ) -> str:
             log_file = tmp_path_factory.mktemp("log") / "mingbai.log"
             folder = cwd or tmp_path_factory.mktemp("server")
             server = running.enter_context(
-                daemon(mingbai, "run", "-p", "0", *args, log_file=log_file, cwd=folder, env=env)
+                daemon(program, command, "-p", "0", *args, log_file=log_file, cwd=folder, env=env)
             )
             url = server.wait_for(lambda: LISTENING.search(server.log), "mingbai's address")[1]
             servers[url] = server

@@ -2,11 +2,11 @@ mod gate;
 mod results;
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use clap::Args;
 use indexmap::IndexMap;
 use itertools::Itertools;
+use serde_json::{Value, json};
 
 use self::gate::Gate;
 use self::results::Results;
@@ -65,7 +65,8 @@ pub struct Test {
 type Tested = IndexMap<String, Evaluation>;
 
 impl Test {
-    pub fn run(self, engine: &Engine) -> Result<ExitCode> {
+    /// Gives the summary, or each under its name if there are several; and the checks that failed.
+    pub fn run(self, engine: &Engine) -> Result<(Value, Vec<String>)> {
         let cross_validates = self.cross_validation || self.config.len() > 1 || self.lacks_test_data();
         let compares = self.model.len() == 2 && !cross_validates;
         if !compares && (self.gate.fail_on_regression.is_some() || self.model.len() > 1) {
@@ -88,8 +89,7 @@ impl Test {
         let mut failures: Vec<_> =
             gated.map(|(title, summary)| self.gate.misses(title, summary)).flatten_ok().try_collect()?;
         failures.extend(comparison.and_then(|comparison| self.gate.regression(&comparison)));
-        failures.iter().for_each(terminal::error);
-        Ok(ExitCode::from(u8::from(!failures.is_empty())))
+        Ok((if summaries.len() == 1 { json!(summaries[0]) } else { json!(summaries) }, failures))
     }
 
     /// A model's score on its own training data says nothing, unless grammars set some examples aside.

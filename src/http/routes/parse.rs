@@ -1,13 +1,9 @@
 //! The routes that parse.
 
-use std::collections::BTreeMap;
-
 use axum::Json;
 use axum::http::{HeaderValue, header};
 use axum::response::IntoResponse;
 use itertools::Itertools;
-use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::{RawValue, to_raw_value};
@@ -15,11 +11,11 @@ use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
-use crate::doc::{Context, Doc, Hints, Judgement, Prefer};
+use crate::doc::{Context, Doc, Judgement};
 use crate::http::call::Call;
 use crate::http::error::{ApiError, ApiResult};
 use crate::serving::{Parsed, Served};
-use crate::wire::{Emulation, Reply};
+use crate::wire::{Emulation, Reply, RequestContext};
 
 /// Other keys are ignored, as in Rasa.
 #[derive(Deserialize, ToSchema)]
@@ -40,32 +36,6 @@ struct BatchRequest {
     texts: Option<Vec<String>>,
     #[serde(flatten)]
     context: RequestContext,
-}
-
-/// What a request says about its messages.
-#[derive(Deserialize, ToSchema)]
-struct RequestContext {
-    /// What "tomorrow" counts from: RFC 3339 with an offset, or epoch milliseconds. By default, now.
-    #[serde(default)]
-    reference_time: Value,
-    /// An IANA name, such as Asia/Shanghai.
-    timezone: Option<String>,
-    /// Which way a time lies, if the sentence does not say. By default, as the pipeline has it.
-    prefer: Option<Prefer>,
-    /// The pairs whose relations to judge, in place of the entities found.
-    pairs: Option<Vec<Pair>>,
-    /// The intents that would answer what the bot has just asked.
-    allowed_intents: Option<Vec<String>>,
-    /// The entity types that the bot has just asked for.
-    expected_entities: Option<Vec<String>>,
-    /// Further values of each entity type, for this request alone.
-    lookups: Option<BTreeMap<String, Vec<String>>>,
-}
-
-#[derive(Deserialize, ToSchema)]
-struct Pair {
-    head: String,
-    tail: String,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -123,50 +93,21 @@ impl ToSchema for Answer {
     }
 }
 
-impl RequestContext {
-    fn for_texts(self, call: &Call, served: &Served, texts: usize) -> ApiResult<Context> {
-        let reference_time = match &self.reference_time {
-            Value::Null => Some(None),
-            Value::Number(milliseconds) => {
-                milliseconds.as_f64().and_then(|ms| Timestamp::from_millisecond(ms as i64).ok()).map(Some)
-            }
-            Value::String(text) => {
-                text.parse().ok().or_else(|| Timestamp::from_millisecond(text.parse().ok()?).ok()).map(Some)
-            }
-            _ => None,
-        };
-        let bad_time = || {
-            ApiError::bad_request(
-                "`reference_time` must be RFC 3339 with an offset, such as 2027-03-10T10:30:00+08:00, or epoch milliseconds.",
-            )
-        };
-        let bad_zone = |_| ApiError::bad_request("`timezone` must be an IANA name, such as Asia/Shanghai.");
-        call.check_count("The number of pairs", self.pairs.as_ref().map_or_default(Vec::len) * texts)?;
-        let hints = Hints {
-            allowed_intents: self.allowed_intents.unwrap_or_default(),
-            expected_entities: self.expected_entities.unwrap_or_default(),
-            lookups: self.lookups.unwrap_or_default(),
-        };
-        let (values, limit) =
-            (hints.lookups.values().map(Vec::len).sum::<usize>(), call.app.settings.limits.max_lookup_values);
+impl Call {
+    fn context(&self, request: RequestContext, served: &Served, texts: usize) -> ApiResult<Context> {
+        let context = Context::try_from(request).map_err(ApiError::bad_request)?;
+        self.check_count("The number of pairs", context.pairs.as_ref().map_or_default(Vec::len) * texts)?;
+        let (values, limit) = (
+            context.hints.lookups.values().map(Vec::len).sum::<usize>(),
+            self.app.settings.limits.max_lookup_values,
+        );
         (values <= limit).ok_or_else(|| {
             ApiError::too_large("The number of values in `lookups`", limit, "--max-lookup-values")
         })?;
-        served.model.check(&hints)?;
-        Ok(Context {
-            hints: hints.into(),
-            prefer: self.prefer,
-            reference_time: reference_time.ok_or_else(bad_time)?,
-            timezone: self.timezone.as_deref().map(TimeZone::get).transpose().map_err(bad_zone)?,
-            pairs: self
-                .pairs
-                .as_ref()
-                .map(|pairs| pairs.iter().map(|pair| (pair.head.clone(), pair.tail.clone())).collect()),
-        })
+        served.model.check(&context.hints)?;
+        Ok(context)
     }
-}
 
-impl Call {
     fn check_count(&self, what: &str, count: usize) -> ApiResult<()> {
         let limit = self.app.settings.limits.max_batch_size;
         (count <= limit).ok_or_else(|| ApiError::too_large(what, limit, "--max-batch-size"))
@@ -225,7 +166,7 @@ pub async fn parse(call: Call) -> ApiResult {
     let request: ParseRequest = if call.body.is_empty() { Err(no_text()) } else { call.json() }?;
     // Of a list, Rasa parses the first item.
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
-    let doc = call.doc(&served, text, &request.context.for_texts(&call, &served, 1)?)?;
+    let doc = call.doc(&served, text, &call.context(request.context, &served, 1)?)?;
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, doc).await?;
     let mut response = Json(call.answer(&served, &docs.remove(0)?, emulation)).into_response();
     if call.query("timing").is_some() {
@@ -256,7 +197,7 @@ pub async fn batch(call: Call) -> ApiResult {
         ApiError::bad_request(r#"The body needs a list of `texts`, such as {"texts": ["你好", "再见"]}."#)
     })?;
     call.check_count("The number of texts", texts.len())?;
-    let context = request.context.for_texts(&call, &served, texts.len())?;
+    let context = call.context(request.context, &served, texts.len())?;
     // None stands for an answer that a worker has yet to give.
     let (mut answers, mut docs) = (Vec::new(), Vec::new());
     for text in texts {

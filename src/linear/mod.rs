@@ -3,6 +3,10 @@
 //! Each class is a squared-hinge SVM, solved by dual coordinate descent with shrinking. That needs
 //! no learning rate, and leaves weights only on the features of hard examples.
 
+mod neighbours;
+
+use std::sync::OnceLock;
+
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 use rand::SeedableRng;
@@ -20,6 +24,12 @@ const TOLERANCE: f32 = 0.05;
 const MAX_PASSES: usize = 200;
 /// Sparse weights smaller than this are not stored.
 const NEGLIGIBLE: f32 = 2e-3;
+
+/// With this many classes, most of them small, each is only told apart from the points near its own.
+const MANY_CLASSES: usize = 256;
+const SMALL_CLASS: usize = 40;
+/// The points from all over that are added to those.
+const STRANGERS: usize = 48;
 
 /// Something to classify.
 pub struct Point {
@@ -104,6 +114,8 @@ pub struct Problem<'a> {
     cost: f32,
     /// Whether each point's dense part is its row of a kernel matrix.
     has_kernel: bool,
+    /// For each point.
+    neighbours: OnceLock<Vec<Vec<u32>>>,
 }
 
 struct Separator {
@@ -119,7 +131,7 @@ impl<'a> Problem<'a> {
             .iter()
             .map(|point| point.keys.iter().map(|&key| keys.insert_full(key).0 as u32).collect())
             .collect();
-        Self { points, columns, keys, cost, has_kernel: false }
+        Self { points, columns, keys, cost, has_kernel: false, neighbours: OnceLock::new() }
     }
 
     /// The dense part of each point, here and when the model is used, is its likeness to each of `points`.
@@ -129,11 +141,27 @@ impl<'a> Problem<'a> {
 
     /// `side(class, point)` says whether the point is in the class; none leaves it out.
     pub fn solve(&self, classes: usize, side: impl Fn(usize, usize) -> Option<bool> + Sync) -> LinearModel {
+        let is_crowded = classes >= MANY_CLASSES && self.points.len() <= SMALL_CLASS * classes;
+        let neighbours = is_crowded.then(|| {
+            self.neighbours.get_or_init(|| neighbours::of(self.points, &self.columns, self.has_kernel))
+        });
+        let negligible = if is_crowded { 5.0 * NEGLIGIBLE } else { NEGLIGIBLE };
         let solve_class = |class| {
             let members = (0..self.points.len())
                 .filter_map(|point| Some((point, if side(class, point)? { 1.0 } else { -1.0 })));
-            let Separator { sparse, dense, bias } = separate(self, &members.collect::<Vec<_>>());
-            let kept = self.keys.iter().zip(sparse).filter(|(_, weight)| weight.abs() > NEGLIGIBLE);
+            let mut members: Vec<(usize, f32)> = members.collect();
+            if let Some(neighbours) = neighbours {
+                let (mut is_near, stride) =
+                    (vec![false; self.points.len()], self.points.len().div_ceil(STRANGERS));
+                let own = members.iter().filter(|(_, sign)| *sign > 0.0);
+                own.flat_map(|&(point, _)| &neighbours[point])
+                    .for_each(|&near| is_near[near as usize] = true);
+                members.retain(|&(point, sign)| {
+                    sign > 0.0 || is_near[point] || point % stride == class % stride
+                });
+            }
+            let Separator { sparse, dense, bias } = separate(self, &members);
+            let kept = self.keys.iter().zip(sparse).filter(|(_, weight)| weight.abs() > negligible);
             (kept.map(|(&key, weight)| (key, class as u32, weight)).collect(), (dense, bias))
         };
         let (sparse, (dense, bias)): (Vec<Vec<_>>, (Vec<_>, _)) =

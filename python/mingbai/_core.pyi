@@ -1,0 +1,36 @@
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from os import PathLike
+from typing import Any, Literal, TypedDict, Unpack, final
+
+VERSION: str
+
+class MingbaiError(Exception): ...
+class InputError(MingbaiError): ...
+class ModelError(MingbaiError): ...
+
+class _Pair(TypedDict):
+    head: str
+    tail: str
+
+class _Context(TypedDict, total=False):
+    reference_time: datetime | str | int | None
+    timezone: str | None
+    prefer: Literal["future", "past", "nearest"] | None
+    pairs: Sequence[_Pair] | None
+    allowed_intents: Sequence[str] | None
+    expected_entities: Sequence[str] | None
+    lookups: Mapping[str, Sequence[str]] | None
+
+@final
+class Model:
+    @property
+    def id(self) -> str: ...
+    def parse(self, text: str, **context: Unpack[_Context]) -> dict[str, Any]: ...
+    def parse_many(self, texts: Iterable[str], **context: Unpack[_Context]) -> list[dict[str, Any]]: ...
+
+def load(path: str | PathLike[str] = "models", *, allow: Sequence[str] = ()) -> Model: ...
+def use_onnx_runtime(library: PathLike[str]) -> None: ...
+def after_fork() -> None: ...
+def main(program: Sequence[str], arguments: Sequence[str]) -> bool: ...
+def call(arguments: Sequence[str]) -> str: ...

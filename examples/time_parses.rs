@@ -9,7 +9,9 @@ use mingbai::wire::Reply;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, model, file] = &Vec::from_iter(std::env::args())[..] else { return Err("name a model and a file".into()) };
+    let [_, model, file] = &Vec::from_iter(std::env::args())[..] else {
+        return Err("name a model and a file".into());
+    };
     let (model, texts) = (mingbai::Engine::default().open(model)?, std::fs::read_to_string(file)?);
     let started = Instant::now();
     for text in texts.lines() {

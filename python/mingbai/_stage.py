@@ -72,10 +72,11 @@ def _plain(value: Any) -> Any:
 def train(path: str, config: Fields, data: Fields, folder: Path) -> None:
     setting = _Setting(path, config, folder)
     if hasattr(setting.kind, "train"):
-        if not hasattr(setting.kind, "load"):
-            raise TypeError(f"{path} has `train`, so it needs `persist` and `load` to keep what it learns")
         component = setting.create()
+        untrained = repr(vars(component))
         component.train(TrainingData([_message(fields) for fields in data.pop("examples")], **data))
+        if not hasattr(setting.kind, "load") and repr(vars(component)) != untrained:
+            raise TypeError(f"{path} learns something, so it needs `persist` and `load` to keep that")
         if hasattr(component, "persist"):
             setting.call(component.persist, "folder")
 

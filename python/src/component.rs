@@ -7,13 +7,14 @@ use std::sync::Arc;
 use mingbai::error::AtPath;
 use mingbai::pipeline::Kind;
 use mingbai::pipeline::prelude::*;
-use mingbai::source::files_under;
 use mingbai::{Engine, Error};
+use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pythonize::pythonize;
 use serde_json::{Value, json};
 use tempfile::TempDir;
+use walkdir::WalkDir;
 
 use crate::fields::{self, Fields};
 
@@ -83,7 +84,11 @@ impl Component for PythonComponent {
             train().map_err(|error| training.error("", reported(py, &self.python_class, &error)))
         })?;
         let mut folder = Folder::default();
-        for file in files_under(written.path())? {
+        for entry in WalkDir::new(written.path()).follow_links(true) {
+            let file = entry.map_err(std::io::Error::other).at(written.path())?.into_path();
+            if file.is_dir() {
+                continue;
+            }
             let name =
                 file.strip_prefix(written.path()).unwrap_or(&file).to_string_lossy().replace('\\', "/");
             folder.put_bytes(&name, fs::read(&file).at(&file)?);
@@ -142,8 +147,15 @@ impl PythonStage {
         let after = Python::attach(|py| {
             // A batch that fails is tried again a message at a time.
             let is_news = matches!(docs, [doc] if !doc.is_rehearsal());
-            self.call(py, docs, &before)
-                .map_err(|error| if is_news { reported(py, &self.class, &error) } else { error.to_string() })
+            self.call(py, docs, &before).map_err(|error| {
+                if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+                    // It is raised again once the call has come back through Rust.
+                    let _ = py.import("_thread").and_then(|threads| threads.call_method0("interrupt_main"));
+                } else if is_news {
+                    return reported(py, &self.class, &error);
+                }
+                error.to_string()
+            })
         })?;
         for ((doc, before), (fields, private)) in docs.iter_mut().zip(&before).zip(after) {
             fields::apply(doc, before, serde_json::from_str(&fields).map_err(|error| error.to_string())?)?;

@@ -136,7 +136,8 @@ pub fn apply(doc: &mut Doc, before: &Fields, after: Fields) -> Result<(), String
         if text.len() != doc.text.len() && (has_offsets || doc.is_rehearsal()) {
             return Err("only a stage before the tokenizer can set a `text` of another length".to_owned());
         }
-        doc.text = text;
+        let old = std::mem::replace(&mut doc.text, text);
+        doc.replaced_text.get_or_insert_with(|| old.into());
     }
     if let Some(tokens) = changed("text_tokens") {
         let token =

@@ -73,7 +73,6 @@ impl Model {
             for Ok(reply) | Err(reply) in detached(py, || Ok(wire::answer_all(&self.0, &round, &context)))? {
                 replies.append(from_json(py, &reply)?)?;
             }
-            py.check_signals()?;
         }
     }
 

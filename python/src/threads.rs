@@ -52,5 +52,6 @@ pub fn detached<T: Send>(py: Python, work: impl FnOnce() -> mingbai::Result<T> +
     let outcome =
         py.detach(|| if IS_FORKED.load(Ordering::Relaxed) { pool_of_fork()?.install(work) } else { work() });
     CALLS_UNDER_WAY.fetch_sub(1, Ordering::Relaxed);
+    py.check_signals()?;
     outcome.map_err(raised)
 }

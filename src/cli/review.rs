@@ -31,7 +31,7 @@ pub struct Review {
     /// Of a log, take only the messages to the model of this name
     #[arg(long, value_name = "NAME")]
     served_as: Option<String>,
-    /// A model, or a folder whose newest model is used. New models are saved beside it
+    /// A model, or a folder whose newest model is used. The new model is saved beside it, or under its name
     #[arg(short, long, default_value = "models", env = "MINGBAI_MODEL")]
     model: PathBuf,
     /// The file for the labels [default: reviewed.yml in the data's folder]

@@ -36,6 +36,8 @@ pub struct Token {
 #[derive(Clone, Debug)]
 pub struct Doc {
     pub text: Text,
+    /// What the caller sent, if a stage has replaced it.
+    pub replaced_text: Option<Box<Text>>,
     pub context: Context,
     pub tokens: Vec<Token>,
     pub features: Features,
@@ -68,6 +70,7 @@ impl Doc {
     pub fn new(text: Text) -> Self {
         Self {
             text,
+            replaced_text: None,
             context: Context::default(),
             tokens: Vec::new(),
             features: Features::default(),
@@ -89,7 +92,10 @@ impl Doc {
 
     /// As it was before any stage ran.
     pub fn cleared(&self) -> Self {
-        Self { context: self.context.clone(), ..Self::new(self.text.clone()) }
+        Self {
+            context: self.context.clone(),
+            ..Self::new(self.replaced_text.as_deref().unwrap_or(&self.text).clone())
+        }
     }
 
     /// The intent to act on.

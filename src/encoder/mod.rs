@@ -32,7 +32,9 @@ const SHAPE_FILE: &str = "shape.bin";
 const POOLING_FILE: &str = "pooling.bin";
 
 /// Word pieces in one run of the graph: enough to amortise the weights, few enough for the cache.
-const RUN_SIZE: usize = 384;
+const RUN_SIZE: usize = 256;
+/// Bounds the memory that one message takes.
+const RUNS_AT_ONCE: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 struct EncoderSize {
@@ -49,7 +51,6 @@ pub struct Encoder {
 }
 
 /// The encoder's output for one message.
-#[derive(Clone, Default)]
 struct Rows {
     pieces: Vec<f32>,
     /// Those of each window's start and end marks.
@@ -103,13 +104,17 @@ impl Encoder {
             };
             Some(windows.take_while_inclusive(has_room).collect_vec()).filter(|run| !run.is_empty())
         });
+        let room = |pieces: &Pieces| Vec::with_capacity(pieces.ids.len() * self.shape.width);
+        let mut vectors =
+            messages.iter().map(|pieces| Rows { pieces: room(pieces), marks: Vec::new() }).collect_vec();
         // A lone run stays on this thread. A long message's runs go to whatever cores are idle.
-        let outputs: Vec<_> =
-            runs.collect_vec().par_iter().map(|run| self.run(messages, run)).collect::<Result<_>>()?;
-        let mut vectors = vec![Rows::default(); messages.len()];
-        for (message, mut rows) in outputs.into_iter().flatten() {
-            vectors[message].pieces.append(&mut rows.pieces);
-            vectors[message].marks.append(&mut rows.marks);
+        for wave in runs.collect_vec().chunks(RUNS_AT_ONCE) {
+            let outputs: Vec<_> =
+                wave.par_iter().map(|run| self.run(messages, run)).collect::<Result<_>>()?;
+            for (message, mut rows) in outputs.into_iter().flatten() {
+                vectors[message].pieces.append(&mut rows.pieces);
+                vectors[message].marks.append(&mut rows.marks);
+            }
         }
         Ok(vectors)
     }

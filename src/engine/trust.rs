@@ -4,6 +4,7 @@
 //! expanded from it: the stage is configured from the operator's own config instead, and only if that
 //! sets it exactly as the model does. Nor is a class imported that the operator has not named.
 
+use std::path::Path;
 use std::sync::PoisonError;
 
 use serde_json::Value;
@@ -40,7 +41,12 @@ impl Engine {
             ..ProjectPaths::default()
         };
         let mut entries = self.trusted.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        entries.extend(own.config(&mut Vec::new()).map_or_default(|config| config.entries));
+        // A config that is found further down may have come with a download.
+        let is_own = |config: &Config| {
+            own.config.is_some() || Path::new(&*config.origin.file).components().count() == 1
+        };
+        entries
+            .extend(own.config(&mut Vec::new()).ok().filter(is_own).map_or_default(|config| config.entries));
         entries
     }
 

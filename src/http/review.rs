@@ -51,7 +51,7 @@ pub async fn serve(
         .route("/api/decisions", post(decide))
         .route(
             "/api/undo",
-            post(async |State(review): Shared| act(review, View::default(), |review| review.undo()).await),
+            post(async |State(review): Shared| act(review, View::default(), Review::undo).await),
         )
         .route("/api/retrain", post(retrain))
         .route(

@@ -49,7 +49,7 @@ impl LogFile {
             let mut file = self.open()?;
             file.lock()?;
             let length = file.metadata()?.len();
-            if fs::metadata(&self.path).is_ok_and(|now| now.len() != length) {
+            if !fs::metadata(&self.path).is_ok_and(|now| now.len() == length) {
                 // Another server rotated it while this one waited.
                 continue;
             }

@@ -17,6 +17,7 @@ use prometheus_client::metrics::counter::Counter;
 pub use self::entry::{Entry, OPENING, VERSION};
 use self::file::LogFile;
 pub use self::file::older_half;
+pub use self::mask::stand_in;
 use crate::doc::Doc;
 use crate::error::{AtPath, Result};
 

@@ -1,6 +1,6 @@
 //! What has been decided about each message, and how to take it back.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -13,16 +13,28 @@ use super::survey::Survey;
 use crate::data::{Annotation, Example};
 use crate::doc::FALLBACK_INTENT;
 use crate::error::{Origin, Result};
-use crate::text::Span;
+use crate::message_log::stand_in;
+use crate::text::{Key, Span};
 
 const MOST_GROUPS: usize = 20;
 const MOST_IN_GROUP: usize = 300;
 const LONGEST_NAME: usize = 200;
 
+/// A message's name on the page. It follows from the text, so a page that outlives its server labels no other.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Id(u64);
+
+impl Id {
+    fn of(text: &str) -> Self {
+        // JavaScript's numbers hold 53 bits.
+        Self(Key::of(text).0 >> 11)
+    }
+}
+
 /// What the user decides about a message.
 #[derive(Deserialize)]
 pub struct Decision {
-    pub id: usize,
+    pub id: Id,
     /// None skips it.
     pub intent: Option<String>,
     #[serde(default)]
@@ -31,7 +43,7 @@ pub struct Decision {
 
 #[derive(Clone, Serialize)]
 pub struct Row {
-    pub id: usize,
+    pub id: Id,
     pub text: String,
     pub count: usize,
     #[serde(flatten)]
@@ -40,6 +52,7 @@ pub struct Row {
 
 pub struct Desk {
     pub messages: Arc<[Message]>,
+    places: HashMap<Id, usize>,
     survey: Survey,
     pub file: LabelFile,
     /// Those of the project's own files, with their FAQ keys.
@@ -58,6 +71,7 @@ pub struct Desk {
 impl Desk {
     pub fn new(messages: Arc<[Message]>, file: LabelFile, examples: &[Example]) -> Self {
         Self {
+            places: messages.iter().map(|message| Id::of(&message.text)).zip(0..).collect(),
             messages,
             survey: Survey::default(),
             file,
@@ -105,8 +119,9 @@ impl Desk {
     }
 
     fn row(&self, rank: usize) -> Row {
-        let (id, reading) = self.survey.ranked[rank].clone();
-        Row { id, text: self.messages[id].text.clone(), count: self.messages[id].count, reading }
+        let (place, reading) = self.survey.ranked[rank].clone();
+        let Message { text, count, .. } = &self.messages[place];
+        Row { id: Id::of(text), text: text.clone(), count: *count, reading }
     }
 
     pub fn queue(&self) -> impl Iterator<Item = Row> {
@@ -135,51 +150,54 @@ impl Desk {
 
     /// One step: all of it is saved, or none.
     pub fn decide(&mut self, decisions: Vec<Decision>) -> Result<()> {
-        let is_new = |decision: &Decision| decision.id < self.messages.len() && self.is_open(decision.id);
-        if decisions.is_empty()
-            || !decisions.iter().all(is_new)
-            || !decisions.iter().map(|decision| decision.id).all_unique()
-        {
-            return Err(Origin::new("the label")
-                .error("there is no such open message; it may have been labelled in another tab"));
-        }
-        let examples: Vec<_> =
-            decisions.iter().filter_map(|decision| self.example(decision).transpose()).try_collect()?;
+        let place =
+            |decision: &Decision| self.places.get(&decision.id).copied().filter(|&place| self.is_open(place));
+        let places = decisions.iter().map(place).collect::<Option<Vec<_>>>();
+        let places =
+            places.filter(|places| !places.is_empty() && places.iter().all_unique()).ok_or_else(|| {
+                Origin::new("the label")
+                    .error("there is no such open message; it may have been labelled in another tab")
+            })?;
+        let examples = places
+            .iter()
+            .zip(&decisions)
+            .filter_map(|(&place, decision)| self.example(place, decision).transpose());
+        let examples: Vec<_> = examples.try_collect()?;
         if !examples.is_empty() {
             self.file.change(|all| {
                 all.retain(|old| examples.iter().all(|new| new.text != old.text));
                 all.extend(examples);
             })?;
         }
-        self.closed.extend(decisions.iter().map(|decision| decision.id));
-        self.labels.extend(
-            decisions
-                .iter()
-                .filter_map(|decision| Some((decision.id, decision.intent.as_deref()?.trim().to_owned()))),
-        );
+        self.closed.extend(&places);
+        let label = |(&place, decision): (&usize, &Decision)| {
+            Some((place, decision.intent.as_deref()?.trim().to_owned()))
+        };
+        self.labels.extend(places.iter().zip(&decisions).filter_map(label));
         self.survey.heed(&self.labels);
-        self.history.push(decisions.iter().map(|decision| decision.id).collect());
+        self.history.push(places);
         self.restored = None;
         Ok(())
     }
 
-    pub fn undo(&mut self) -> Result<()> {
-        let Some(step) = self.history.last() else { return Ok(()) };
+    /// Says whether the survey has the message that comes back.
+    pub fn undo(&mut self) -> Result<bool> {
+        let Some(step) = self.history.last() else { return Ok(true) };
         let labelled = self.labels.iter().filter(|(id, _)| step.contains(id));
-        let texts: BTreeSet<&str> = labelled.map(|(id, _)| &*self.messages[*id].text).collect();
+        let texts: BTreeSet<_> = labelled.map(|(id, _)| stand_in(&self.messages[*id].text)).collect();
         if !texts.is_empty() {
-            self.file.change(|all| all.retain(|example| !texts.contains(&*example.text)))?;
+            self.file.change(|all| all.retain(|example| !texts.contains(&example.text)))?;
         }
         self.closed.retain(|id| !step.contains(id));
         self.labels.retain(|(id, _)| !step.contains(id));
         self.survey.heed(&self.labels);
         self.restored = self.history.pop().and_then(|step| step.first().copied());
-        Ok(())
+        Ok(self.survey.ranked.iter().any(|(id, _)| Some(*id) == self.restored))
     }
 
-    fn example(&self, Decision { id, intent, entities }: &Decision) -> Result<Option<Example>> {
+    fn example(&self, place: usize, Decision { intent, entities, .. }: &Decision) -> Result<Option<Example>> {
         let Some(intent) = intent.as_deref().map(str::trim) else { return Ok(None) };
-        let (text, origin) = (&self.messages[*id].text, Origin::new("the label"));
+        let (text, origin) = (stand_in(&self.messages[place].text), Origin::new("the label"));
         let is_name = |name: &str| {
             (1..=LONGEST_NAME).contains(&name.chars().count())
                 && name == name.trim()
@@ -203,7 +221,7 @@ impl Desk {
         };
         let entities = entities.iter().map(annotation).try_collect()?;
         let mut example = Example {
-            text: text.clone(),
+            text,
             intent: Some(intent.to_owned()),
             entities,
             metadata: None,

@@ -1,16 +1,18 @@
 //! Messages from logs and from plain files, with repeats folded into one.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rayon::prelude::*;
+use regex::Regex;
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 
 use crate::doc::FALLBACK_INTENT;
 use crate::error::{AtPath, Note, Origin, Result};
-use crate::message_log::{Entry, OPENING, VERSION, older_half};
+use crate::message_log::{Entry, OPENING, VERSION, older_half, stand_in};
 use crate::source::{Source, files_under};
 use crate::text::{Folding, Key};
 
@@ -27,11 +29,18 @@ pub struct Message {
     pub logged_doubt: f32,
 }
 
-/// The same for texts that differ in case, width, script, spaces, or the marks at their ends.
+/// The same for texts that differ in case, width, script, spaces or closing marks.
 pub fn identity(text: &str, folding: Folding) -> Key {
-    let lower = folding.lower(text).split_whitespace().join(" ");
-    let bare = lower.trim_matches(|c: char| c.is_ascii_punctuation() || " 。、…～".contains(c));
+    let lower = String::from_iter(folding.lower(&stand_in(text)).split_whitespace());
+    let bare = lower.trim_end_matches(['.', '。', ',', '、', '!', '?', '…', '~']);
     Key::of(if bare.is_empty() { &lower } else { bare })
+}
+
+/// In training data `[捂脸]（急）` would be an annotation, so it gets a space.
+fn without_false_marks(text: &str) -> String {
+    static FALSE_MARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([\]】］])([(（{]|\[\s*\{)").expect("a valid pattern"));
+    FALSE_MARK.replace_all(text, "$1 $2").into_owned()
 }
 
 pub struct Inbox {
@@ -77,10 +86,9 @@ impl Inbox {
             messages.into_iter().filter(|message| !message.text.is_empty() && !message.text.starts_with('/'))
         {
             let Message { count, logged_doubt, .. } = message;
-            let known = self
-                .messages
-                .entry(identity(&message.text, self.folding))
-                .or_insert(Message { count: 0, ..message });
+            let known = self.messages.entry(identity(&message.text, self.folding)).or_insert_with(|| {
+                Message { text: without_false_marks(&message.text), count: 0, logged_doubt }
+            });
             (known.count, known.logged_doubt) = (known.count + count, logged_doubt);
         }
         Ok(())

@@ -47,6 +47,16 @@ impl LabelFile {
                 "`mingbai review` did not write this file, and leaves it alone; name another with `--labels`",
             ));
         }
+        let is_foreign = |line: &str| {
+            line.starts_with(char::is_alphabetic)
+                && !["version:", "nlu:", "responses:"].iter().any(|key| line.starts_with(key))
+        };
+        if let Some(line) = source.text().lines().position(is_foreign) {
+            return Err(self
+                .origin()
+                .at(line + 1)
+                .error("move this section to a file of your own, or it would be lost"));
+        }
         reader.read(&source)?;
         // Brackets that are read as text are written back as they were.
         if let Some(note) = reader.notes.iter().find(|note| !note.message.contains("read as")) {

@@ -12,7 +12,7 @@ mod retraining;
 mod survey;
 
 use std::collections::{BTreeSet, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -29,7 +29,7 @@ use self::survey::Surveyor;
 use crate::archive::{ModelName, write_atomically};
 use crate::data::Example;
 use crate::engine::Model;
-use crate::error::{Origin, Result};
+use crate::error::{AtPath, Origin, Result};
 
 /// The messages that are parsed at once.
 const CHUNK: usize = 128;
@@ -40,7 +40,6 @@ const MOST_TRIED: usize = 1000;
 
 pub struct Review {
     trainer: Trainer,
-    model_folder: PathBuf,
     /// Those of the project's own files.
     examples: Vec<Example>,
     state: Mutex<State>,
@@ -49,7 +48,7 @@ pub struct Review {
 struct State {
     desk: Desk,
     model: Arc<Model>,
-    model_file: String,
+    model_file: PathBuf,
     /// How many open messages the model has yet to read.
     unread: usize,
     /// Counts the readings, so that one which a later has overtaken stops.
@@ -112,18 +111,13 @@ impl Review {
         let state = State {
             desk: Desk::new(messages, file, &examples),
             model: Arc::new(model),
-            model_file: model_file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            model_file,
             unread: 0,
             reading: 0,
             training: Training::Idle,
             candidate: None,
         };
-        let review = Arc::new(Self {
-            trainer,
-            examples,
-            model_folder: model_file.with_file_name(""),
-            state: state.into(),
-        });
+        let review = Arc::new(Self { trainer, examples, state: state.into() });
         review.read_messages();
         Ok(review)
     }
@@ -167,7 +161,7 @@ impl Review {
         let state = self.state();
         let State { desk, model_file, unread, training, .. } = &*state;
         Overview {
-            model: model_file.clone(),
+            model: model_file.display().to_string(),
             labels_file: desk.file.path.display().to_string(),
             open: desk.open_count(),
             unread: *unread,
@@ -197,8 +191,12 @@ impl Review {
         Ok(())
     }
 
-    pub fn undo(&self) -> Result<()> {
-        self.state().desk.undo()
+    pub fn undo(self: &Arc<Self>) -> Result<()> {
+        let is_ranked = self.state().desk.undo()?;
+        if !is_ranked {
+            self.read_messages();
+        }
+        Ok(())
     }
 
     /// Starts a training, unless one is under way.
@@ -233,16 +231,28 @@ impl Review {
             .candidate
             .take()
             .ok_or_else(|| Origin::new("publishing").error("there is no new model; retrain first"))?;
-        let name = ModelName::Trained.for_now(candidate.model.id());
-        let path = self.model_folder.join(&name);
-        if let Err(error) = write_atomically(&path, |file| file.write_all(&candidate.file)) {
-            state.candidate = Some(candidate);
-            return Err(error);
-        }
-        (state.model, state.model_file) = (Arc::new(candidate.model), name);
+        let path = match save(&candidate, &state.model_file) {
+            Ok(path) => path,
+            Err(error) => {
+                state.candidate = Some(candidate);
+                return Err(error);
+            }
+        };
+        (state.model, state.model_file) = (Arc::new(candidate.model), path.clone());
         state.training = Training::Published { file: path.display().to_string() };
         drop(state);
         self.read_messages();
         Ok(())
     }
+}
+
+/// A server follows a dated model to a newer one, and a model with a name of its own under that name.
+fn save(candidate: &Candidate, old: &Path) -> Result<PathBuf> {
+    let path = if ModelName::Trained.is_of(old) {
+        old.with_file_name(ModelName::Trained.for_now(candidate.model.id()))
+    } else {
+        std::fs::copy(old, old.with_added_extension("previous")).at(old)?;
+        old.to_owned()
+    };
+    write_atomically(&path, |file| file.write_all(&candidate.file)).map(|()| path)
 }

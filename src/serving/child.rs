@@ -56,13 +56,26 @@ impl From<Error> for JobError {
     }
 }
 
-pub fn work(engine: &Engine) -> Result<()> {
-    #[cfg(unix)]
-    #[expect(unsafe_code)]
-    // SAFETY: `nice` takes a number and touches no memory. Threads that start later inherit it.
-    unsafe {
-        libc::nice(19);
+/// Lowers the priority, and keeps standard output for the report: a component may print.
+fn step_back() -> io::Result<impl Write> {
+    cfg_select! {
+        unix => {
+            let own = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?;
+            #[expect(unsafe_code)]
+            // SAFETY: both take numbers and touch no memory, and standard output stays open. Threads
+            // that start later inherit the priority.
+            unsafe {
+                libc::nice(19);
+                libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO);
+            }
+            Ok(std::fs::File::from(own))
+        }
+        _ => Ok(io::stdout()),
     }
+}
+
+pub fn work(engine: &Engine) -> Result<()> {
+    let mut out = BufWriter::new(step_back().at("standard output")?);
     let order = rmp_serde::from_read(io::stdin().lock()).map_err(io::Error::other).at("standard input")?;
     trail::start();
     let notes = RefCell::new(Vec::new());
@@ -72,7 +85,6 @@ pub fn work(engine: &Engine) -> Result<()> {
         consulted: trail::take(),
         outcome: outcome.map(ByteBuf::from).map_err(JobError::from),
     };
-    let mut out = BufWriter::new(io::stdout().lock());
     rmp_serde::encode::write(&mut out, &report)
         .map_err(io::Error::other)
         .and_then(|()| out.flush())

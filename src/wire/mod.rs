@@ -144,8 +144,10 @@ impl<'a> WireEntity<'a> {
         let mut merged = indexmap::IndexMap::<_, Self, rustc_hash::FxBuildHasher>::default();
         for entity in &doc.entities {
             let found = Self::new(entity, &doc.text);
-            let Some(first) = merged.get_mut(&(entity.span, &entity.kind)) else {
-                merged.insert((entity.span, &entity.kind), found);
+            // A stage from outside may give several values for the whole message.
+            let key = (entity.span, &entity.kind, entity.additions.as_ref().map(|_| &entity.value));
+            let Some(first) = merged.get_mut(&key) else {
+                merged.insert(key, found);
                 continue;
             };
             if found.additional_info.is_some() {

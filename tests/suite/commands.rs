@@ -72,8 +72,8 @@ fn the_shell_shows_entities_and_json_and_never_a_control_code() {
 fn a_test_writes_rasas_files_and_can_gate_a_build() {
     let test = "nlu:\n- intent: greet\n  examples: |\n    - 你好\n    - [北京](city)天气怎么样\n- intent: weather\n  examples: |\n    - [广](city)州会下雨吗\n    - <b>查一下[上海](city)的天气\n";
     let bot = Bot::new(LIGHT, SMALL_DATA).with("test.yml", test).trained();
-    bot.run("test nlu -u test.yml --successes --fail-under 0.5 intent_accuracy=75");
     assert_says(&bot.fail("test nlu -u test.yml --fail-under 51"), &["right is 50, under 51"]);
+    bot.run("test nlu -u test.yml --successes --fail-under 0.5 intent_accuracy=75");
 
     let summary = bot.json("results/summary.json");
     assert_eq!(

@@ -113,7 +113,9 @@ fn every_example_config_learns_the_demo_bot() {
     for config in ["gao-crf", "gao-bilstm", "gao-idcnn", "offline"] {
         let bot = Bot::empty();
         bot.run(&format!("train -c REPO/examples/configs/{config}.yml --data REPO/data"));
-        bot.run("test -u REPO/tests/fixtures/demo-test.yml --fail-under intent_accuracy=85 entity_f1=85");
+        bot.run("test -u REPO/tests/fixtures/demo-test.yml --fail-under entity_f1=85");
+        // These have no selector, so they are scored as Rasa scores: without FAQ keys.
+        assert!(bot.json("results/intent_report.json")["accuracy"].as_f64().unwrap() > 0.85, "{config}");
     }
 }
 

@@ -142,7 +142,7 @@ fn augmenting_sifts_retries_resumes_and_is_never_scored_on() {
         (Some(status), _) if status != "200" => http(status, &json!({ "error": "no such model" })),
         (_, true) => says("- 帮我订一份[披萨](food)\n- 你好"),
         _ if user.starts_with("The intent is `greet`") => {
-            says("好的，例句如下：\n1. 嗨\n2. 您好！\n3. “在吗”")
+            says("好的，例句如下：\n1. 嗨\n2. 您好！\n3. “哈喽”")
         }
         _ => says("- [成都](city)冷不冷\n- [成都](city 热吗\n- [明天](date)热吗\n- 早上好\n- 成都冷不冷？"),
     });
@@ -165,14 +165,14 @@ fn augmenting_sifts_retries_resumes_and_is_never_scored_on() {
     assert_eq!(requests.lock().unwrap().len(), 7);
     let written = std::fs::read_to_string(bot.path("augmented.yml")).unwrap();
     let examples: Vec<_> = written.lines().filter_map(|line| line.strip_prefix("    - ")).collect();
-    assert_eq!(examples, ["嗨", "在吗", "帮我订一份披萨", "[成都](city)冷不冷"]);
+    assert_eq!(examples, ["嗨", "哈喽", "帮我订一份披萨", "[成都](city)冷不冷"]);
     assert!(written.starts_with("# Model-written"));
     assert_says(&bot.fail(&format!("{line} --out data/nlu.yml")), &["was not written by"]);
     assert_eq!(std::fs::read_to_string(bot.path("data/nlu.yml")).unwrap(), SMALL_DATA);
 
     let bot = bot.with("data/more.yml", written).trained();
     assert_eq!(
-        ["在吗", "帮我订一份披萨"].map(|text| bot.parse(text)["intent"]["name"].clone()),
+        ["哈喽", "帮我订一份披萨"].map(|text| bot.parse(text)["intent"]["name"].clone()),
         ["greet", "nlu_fallback"]
     );
     for line in ["test -f 2", "test -u data"] {

@@ -52,7 +52,7 @@ fn logs_of_version_1_are_read_together_and_a_later_version_is_refused() {
     assert_eq!(queue(&of_one_model), ["深圳明天的天气？ 2"]);
     assert_says(&of_one_model.into_log(), &["logs/a:4", "cut off"]);
     bot.write("newer", r#"{"mingbai_log":2,"message":"你好"}"#);
-    assert_says(&bot.fail("review newer"), &["newer:1", "version 2", "upgrade"]);
+    assert_says(&bot.fail("review newer -p 0"), &["newer:1", "version 2", "upgrade"]);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn fallbacks_and_repeats_come_first_and_labelled_messages_never_come_back() {
 
 #[test]
 fn no_label_or_edit_is_lost_and_no_other_file_is_written() {
-    let bot = bot("一[微笑]\n二\n三\n看[这里](link)\n");
+    let bot = bot("一[微笑]\n二\n三\n看[这里](link)\n打***********\n");
     let (first, second) = (review(&bot, "messages.txt"), review(&bot, "messages.txt"));
     let label = |server: &Server, text, intent| {
         server.post("/api/decisions", json!([{ "id": id(server, text), "intent": intent }]))
@@ -84,11 +84,14 @@ fn no_label_or_edit_is_lost_and_no_other_file_is_written() {
     label(&second, "二", "two");
     assert_says(&labels(&bot), &["\"no\"", "一[微笑]", "二"]);
     label(&first, "三", "a/b/c").refuses(400, "needs a name");
-    label(&first, "看[这里](link)", "two").refuses(400, "brackets");
+    label(&first, "看[这里] (link)", "two");
+    label(&first, "打***********", "two");
+    assert_says(&labels(&bot), &["看[这里] (link)", "打13800000000"]);
+    assert_eq!(queue(&review(&bot, "messages.txt")), ["三 1"]);
     bot.write("data/reviewed.yml", labels(&bot).replace("- 二", "- [二](broken"));
     label(&first, "三", "three").refuses(400, "reviewed.yml:");
     assert_says(&labels(&bot), &["[二](broken"]);
-    assert_says(&bot.fail("review messages.txt --labels data/nlu.yml"), &["did not write this file"]);
+    assert_says(&bot.fail("review messages.txt -p 0 --labels data/nlu.yml"), &["did not write this file"]);
 }
 
 #[test]
@@ -115,6 +118,9 @@ fn a_retrained_model_is_compared_on_what_neither_has_learned() {
     assert_ne!(bot.parse("想要退款")["intent"]["name"], "refund");
     server.post("/api/publish", "");
     assert_eq!(bot.parse("想要退款")["intent"]["name"], "refund");
+    assert_eq!(mingbai::archive::all_in(&bot.path("models")).unwrap(), [bot.path("models/bot.tar.gz")]);
+    assert!(bot.path("models/bot.tar.gz.previous").exists());
+    assert_eq!(server.post("/api/undo", "").json["queue"].as_array().unwrap().len(), texts.len());
 }
 
 #[test]

@@ -20,7 +20,7 @@ fn file(blocks: &[String]) -> String {
 
 fn ticket(from: &str, to: &str) -> String {
     format!(
-        r#"订一张从[北京]{{"entity": "city", "role": "{from}"}}到[上海]{{"entity": "city", "role": "{to}"}}的机票"#
+        r#"订一张从[北京]{{"entity": "city", "role": "{from}"}}到[上海]{{"entity": "city", "role": "{to}"}}的票"#
     )
 }
 
@@ -40,8 +40,8 @@ fn light_demo(fallback: &str) -> Bot {
 const MESSAGES: [(&str, &str, &[&str]); 12] = [
     ("怎么申请退款", "faq/refund", &[]),
     ("怎么开发票", "faq/hours", &[]),
-    ("从北京到上海的机票", "book_ticket", &["city.departure=北京", "city.destination=上海"]),
-    ("从广州到深圳的机票", "book_ticket", &["city.destination=广州", "city.departure=深圳"]),
+    ("从北京到上海的票", "book_ticket", &["city.departure=北京", "city.destination=上海"]),
+    ("从广州到深圳的票", "book_ticket", &["city.destination=广州", "city.departure=深圳"]),
     ("qwe zxc", "nlu_fallback", &[]),
     ("你好", "nlu_fallback", &[]),
     ("asd fgh", "greet", &[]),

@@ -86,7 +86,7 @@ def test_the_loop_from_traffic_to_a_better_answer(bot, serve, visit):
     expect(page.locator("#broke")).to_have_text("Broke: 0")
     assert intent("请问停车场怎么走") != "ask_parking"
     page.click("#publish")
-    expect(page.locator("#training")).to_contain_text("Saved as models/nlu-")
+    expect(page.locator("#training")).to_contain_text("Saved as models/demo.tar.gz")
     eventually(lambda: intent("请问停车场怎么走") == "ask_parking", "the new model")
     assert own_files == {file: file.read_bytes() for file in own_files}
 

@@ -1,7 +1,7 @@
 //! CSV and TSV.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use csv::{QuoteStyle, ReaderBuilder, WriterBuilder};
+use csv::{QuoteStyle, ReaderBuilder, StringRecord, WriterBuilder};
 use encoding_rs::Encoding;
 
 use super::grid::{FORMULA_SIGNS, Grid, Row};
@@ -15,13 +15,13 @@ pub fn decode(bytes: &[u8]) -> (String, &'static Encoding) {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     let (text, encoding, _) = detector.guess(Some(b"cn"), Utf8Detection::Allow).decode(bytes);
-    (text.replace("\r\n", "\n").replace('\r', "\n"), encoding)
+    (text.replace("\r\n", "\n").replace('\r', "\n") + "\n", encoding)
 }
 
 /// The delimiter is the one under which the text has a header.
 pub fn delimiter(text: &str) -> Option<u8> {
     DELIMITERS.iter().copied().find(|&delimiter| {
-        let rows = rows(text, delimiter).take(MOST_ROWS_ABOVE).collect();
+        let rows = rows(text, delimiter).take(MOST_ROWS_ABOVE).flatten().collect();
         Header::find(&Grid { origin: Origin::default(), rows }).is_some()
     })
 }
@@ -32,35 +32,36 @@ pub fn read(origin: Origin, text: &str, delimiter: u8) -> Result<Grid> {
             .at(damaged + 1)
             .error("a character here is damaged; mend it, and save as CSV UTF-8"));
     }
-    // A quote that is never closed swallows all that follows, and so this last line too.
-    const END: &str = "\u{FFFF}";
-    let mut rows: Vec<Row> = rows(&format!("{text}\n{END}"), delimiter).collect();
-    match rows.pop() {
-        Some(last) if !last.cells.values().eq([END]) || text.lines().count() >= last.number => {
-            Err(origin.at(last.number).error("a quote is never closed; inside a cell, write it twice: \"\""))
-        }
-        _ => Ok(Grid { origin, rows }),
-    }
+    let rows = rows(text, delimiter).collect::<Result<_, _>>();
+    let rows = rows.map_err(|line| {
+        origin.at(line).error("a quote is never closed; inside a cell, write it twice: \"\"")
+    })?;
+    Ok(Grid { origin, rows })
 }
 
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
-    let reader = ReaderBuilder::new()
+/// An error is the line of a stray quote, which has swallowed the lines after it.
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, usize>> {
+    let mut reader = ReaderBuilder::new()
         .has_headers(false)
         .flexible(true)
         .delimiter(delimiter)
         .from_reader(text.as_bytes());
-    let rows = reader.into_records().flatten().map(|record| {
-        // A record's position is that of the empty lines before it.
-        let line = |start: &csv::Position| {
-            start.line() as usize
-                + text[start.byte() as usize..].bytes().take_while(|&byte| byte == b'\n').count()
+    let (mut record, mut line) = (StringRecord::new(), 1);
+    let rows = std::iter::from_fn(move || {
+        let start = reader.position().byte() as usize;
+        reader.read_record(&mut record).ok().filter(|&has_more| has_more)?;
+        // It starts with any empty lines.
+        let written = &text[start..reader.position().byte() as usize];
+        let number = line + written.bytes().take_while(|&byte| byte == b'\n').count();
+        line += written.matches('\n').count();
+        let is_sound = |field: &str| {
+            !field.contains('\n') || written.contains(&format!("\"{}\"", field.replace('"', "\"\"")))
         };
-        let mut row =
-            Row { number: record.position().map_or(0, line), fields: Some(record.len()), ..Row::default() };
+        let mut row = Row { number, fields: Some(record.len()), ..Row::default() };
         record.iter().enumerate().for_each(|(column, field)| row.put(column, unguarded(field)));
-        row
+        Some(if record.iter().all(is_sound) { Ok(row) } else { Err(number) })
     });
-    rows.filter(|row| !row.cells.is_empty())
+    rows.filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 
 fn needs_guard(cell: &str) -> bool {

@@ -30,6 +30,8 @@ pub struct Header<'a> {
     pub label: usize,
     /// Those of the examples, or of the similar questions.
     pub texts: Vec<usize>,
+    /// Whether a bar parts the texts in a cell.
+    pub has_lists: bool,
     pub answers: Vec<usize>,
     /// The columns whose name is that of `label`.
     namesakes: Vec<usize>,
@@ -57,16 +59,19 @@ impl<'a> Header<'a> {
         let best = |list: &str| list.split(' ').map(named).find(|columns| !columns.is_empty());
         let similar = SIMILAR.split(' ').flat_map(named).sorted().collect_vec();
         let answers = best(ANSWER).unwrap_or_default();
-        let is_faq = !similar.is_empty() || !answers.is_empty();
+        let has_lists = !similar.is_empty();
         let (layout, namesakes, texts) = match (best(TEXT), best(INTENT), best(QUESTION)) {
             (Some(texts), Some(intents), _) => (Layout::Examples, intents, [texts, similar].concat()),
-            (_, _, Some(questions)) | (Some(questions), None, None) if is_faq => {
+            (None, Some(intents), Some(texts)) if answers.is_empty() => {
+                (Layout::Examples, intents, [texts, similar].concat())
+            }
+            (_, _, Some(questions)) | (Some(questions), None, None) if has_lists || !answers.is_empty() => {
                 (Layout::Faq, questions, similar)
             }
-            (None, Some(intents), Some(texts)) => (Layout::Examples, intents, texts),
+
             _ => return None,
         };
-        Some(Self { row, layout, label: namesakes[0], texts, answers, namesakes })
+        Some(Self { row, layout, label: namesakes[0], texts, has_lists, answers, namesakes })
     }
 
     pub fn check(&self, grid: &Grid) -> Result<()> {

@@ -34,8 +34,8 @@ pub fn read(grid: &Grid, header: &Header, rows: &[Row], reader: &mut Reader) -> 
     for row in rows {
         let (origin, own) = (grid.origin.at(row.number), row.cells.get(&header.label).map(String::as_str));
         let cells = row.cells.iter().filter(|&(&column, _)| header.has_texts_in(column));
-        let texts =
-            cells.flat_map(|(_, cell)| cell.split(|c| c == '\n' || is_faq && matches!(c, '|' | '｜')));
+        let texts = cells
+            .flat_map(|(_, cell)| cell.split(|c| c == '\n' || header.has_lists && matches!(c, '|' | '｜')));
         let texts = texts.map(str::trim).filter(|text| !text.is_empty()).collect_vec();
         let answers = header
             .answers
@@ -47,7 +47,7 @@ pub fn read(grid: &Grid, header: &Header, rows: &[Row], reader: &mut Reader) -> 
         let known_answers = above.and_then(|label| topics.get(label)).map(|topic| &topic.answers);
         let has_new_answer = known_answers
             .is_some_and(|known| !known.is_empty() && answers.iter().any(|answer| !known.contains(answer)));
-        let is_too_wide = |fields| row.cells.range(fields..).any(|(&column, _)| !header.has_texts_in(column));
+        let is_too_wide = |fields| row.cells.range(fields..).next().is_some();
         let problem = match above {
             _ if header.row.fields.is_some_and(is_too_wide) => {
                 "it has more cells than the header; put quotes around a text that holds the separator"

@@ -31,7 +31,8 @@ fn examples_read_alike_however_they_were_saved() {
         format!("\u{FEFF}{}", plain.replace('\n', "\r\n")),
         format!("sep=;\n{}", plain.replace(',', ";")),
         "客服语料,,\n,,\nNo., TEXT ,Intent（必填）\n1,你好,greet\n\n2,=\"007\",greet\n,,\n3,[北京](city)天气,weather".to_owned(),
-        "意圖,例句\ngreet,你好\n,007\nweather,[北京](city)天气\n".to_owned(),
+        "意图,标准问,相似问\ngreet,你好,007|你好\nweather,[北京](city)天气".to_owned(),
+"意圖,例句\ngreet,你好\n,007\nweather,[北京](city)天气\n".to_owned(),
         "intent,examples\ngreet,\"你好\n007\"\nintent,examples\nweather,[北京](city)天气\n".to_owned(),
     ];
     let gbk = encoding_rs::GBK.encode(plain).0.into_owned();
@@ -60,7 +61,7 @@ fn similar_questions_come_in_a_cell_in_columns_or_in_rows() {
         "标准问,相似问,答案\n退款/退货,我要退钱|不想要了,七天内\n几点开门,,九点",
         "Question,Similar,Answer\n退款/退货,\"我要退钱\r\n不想要了\",七天内\n几点开门,,九点",
         "分类,标准问题,相似问1,相似问2,答案\n售后,退款/退货,我要退钱,不想要了,七天内\n门店,几点开门,,,九点",
-        "问题,答案,相似问法\n退款/退货,七天内,我要退钱,不想要了\n几点开门,九点",
+        "问题,答案,相似问法,\n退款/退货,七天内,我要退钱,不想要了\n几点开门,九点",
         "标准问,相似问,答案\n退款/退货,我要退钱,七天内\n,不想要了,\n几点开门,,九点",
         "标准问,相似问,答案\n退款/退货,我要退钱,七天内\n几点开门,,九点\n退款/退货,不想要了,七天内",
     ] {
@@ -75,6 +76,8 @@ fn what_is_ambiguous_is_told_with_its_row() {
         ("text,intent\n你好,greet\n再见,", "f:3: this row is left out: it has no intent"),
         ("intent,text\ngreet,你好\ngreet,您好\n,再见", "f:4: this row is left out: it has no intent"),
         ("text,intent\n\"你好,greet\n再见,bye", "f:2: a quote is never closed"),
+        ("text,intent\n\"他说,greet\n再见,bye\n我要\"退款\",refund", "f:2: a quote is never closed"),
+        ("问题,答案,相似问\n退款,七天内,可申请,退钱", "f:2: this row is left out: it has more cells"),
         ("text,intent,Intent\n你好,a,b", "f:1: columns B and C are both `intent`"),
         ("问题,相似问,答案\n,退钱,七天内", "f:2: this row is left out: it has no standard question"),
         (

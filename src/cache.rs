@@ -1,4 +1,4 @@
-//! Where downloads are kept between runs.
+//! Where downloads, and what is computed from them, are kept between runs.
 
 use std::path::PathBuf;
 

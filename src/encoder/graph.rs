@@ -102,12 +102,8 @@ impl Writer<'_> {
         let (weights, weight_steps) = graph.quantized_weights(&weights, inputs);
         let [bytes, row_steps] = graph.op_with_outputs(QUANTIZE_ROWS, &[input], &[]);
         let (one, zero) = (graph.constant(&[], &[1.0_f32]), graph.constant(&[], &[QUANTIZED_ZERO]));
-        // Optional by the specification, but the rewrite for processors without VNNI aborts without it.
-        let weight_zero = graph.constant(&[], &[0_i8]);
-        let product = graph.op(
-            "com.microsoft:MatMulIntegerToFloat",
-            &[bytes, weights, one, weight_steps, zero, weight_zero],
-        );
+        let product =
+            graph.op("com.microsoft:MatMulIntegerToFloat", &[bytes, weights, one, weight_steps, zero]);
         Ok((graph.op("Mul", &[product, row_steps]), graph.vector(&bias)))
     }
 

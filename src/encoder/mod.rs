@@ -26,7 +26,9 @@ use crate::onnx::{Input, Session};
 
 // Two graphs, so that encoders of different depths share the larger one.
 const EMBEDDINGS_FILE: &str = "embeddings.onnx";
-const LAYERS_FILE: &str = "layers.onnx";
+const LAYERS_FILE: &str = "narrow-layers.onnx";
+/// With weights of eight bits, as model format 1 has them.
+const WIDE_LAYERS_FILE: &str = "layers.onnx";
 const TOKENIZER_FILE: &str = "tokenizer.json";
 const SHAPE_FILE: &str = "shape.bin";
 const POOLING_FILE: &str = "pooling.bin";
@@ -59,14 +61,17 @@ struct Rows {
 
 impl Encoder {
     pub fn load(folder: &Folder, shared: &Shared) -> Result<Self> {
-        let session = |file| {
-            folder
-                .blob(file)
-                .and_then(|blob| shared.get_or_load(blob.digest(), || Session::new(blob.bytes())))
+        let session = |file, open: fn(&[u8]) -> Result<Session>| {
+            folder.blob(file).and_then(|blob| shared.get_or_load(blob.digest(), || open(blob.bytes())))
+        };
+        let layers = || match () {
+            () if folder.has(LAYERS_FILE) => session(LAYERS_FILE, Session::with_narrow_weights).map(Some),
+            () if folder.has(WIDE_LAYERS_FILE) => session(WIDE_LAYERS_FILE, Session::new).map(Some),
+            () => Ok(None),
         };
         let tokenizer = folder.blob(TOKENIZER_FILE)?;
         let ((embeddings, layers), pieces) = rayon::join(
-            || (session(EMBEDDINGS_FILE), folder.has(LAYERS_FILE).then(|| session(LAYERS_FILE)).transpose()),
+            || (session(EMBEDDINGS_FILE, Session::new), layers()),
             || shared.get_or_load(tokenizer.digest(), || WordPieces::new(tokenizer.bytes())),
         );
         let pooling = if folder.has(POOLING_FILE) { folder.get(POOLING_FILE)? } else { Pooling::default() };

@@ -2,7 +2,7 @@ use itertools::Itertools;
 
 use super::Engine;
 use crate::archive::{
-    Archive, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, ShallowRecord, StageRecord,
+    Archive, Digest, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, ShallowRecord, StageRecord,
 };
 use crate::config::Config;
 use crate::data::TrainingData;
@@ -68,7 +68,7 @@ impl Engine {
     ) -> Result<Stages> {
         let Course { language, locator, report } = course;
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
-        let (mut done, corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
+        let (mut done, mut corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
         for (index, stage @ PlannedStage { entry, kind, component, .. }) in steps.iter().enumerate() {
             let training =
                 Training { language, data, entry, locator, earlier: &done.pipeline, corpus: &corpus, report };
@@ -102,6 +102,8 @@ impl Engine {
                 references,
                 files: folder.checksums(),
             });
+            let identity = serde_json::json!([kind.name, stage.options, folder.checksums()]).to_string();
+            corpus.stages.push((flows[index], Digest::of(identity.as_bytes())));
             done.folders.push(folder);
             kept_flows.push(flows[index]);
         }

@@ -88,7 +88,7 @@ impl Classifier {
         let (hints, hinted): (Vec<_>, Vec<_>) = hints.unzip();
         let hints = training.analyse(hints.iter().map(String::as_str))?;
         points.extend(hints.iter().map(|doc| vectorizer.point(doc)));
-        let background = training.analyse(familiarity::background(training.language))?;
+        let background = training.featurize(familiarity::background(training.language))?;
         let background = familiarity::unlike(background.iter().map(|doc| vectorizer.point(doc)), &points);
         points.extend(background);
 

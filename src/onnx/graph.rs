@@ -123,9 +123,15 @@ impl Graph {
         (self.cast::<f32>(rows), steps)
     }
 
-    /// A weight matrix given with a row for each output, as int8 columns and a scale for each.
+    /// A weight matrix given with a row for each output, as columns of seven bits and a scale for each.
+    /// Without VNNI, x86 sums two products in sixteen bits, which eight-bit weights would overflow.
     pub fn quantized_weights(&mut self, weights: &[f32], inputs: usize) -> (Wire, Wire) {
-        let (bytes, steps) = quantize_rows(weights, inputs);
+        let step = |row: &[f32]| row.iter().fold(1e-12_f32, |most, weight| most.max(weight.abs())) / 63.0;
+        let steps: Vec<_> = weights.chunks(inputs).map(step).collect();
+        let rows = weights.chunks(inputs).zip(&steps);
+        let bytes: Vec<_> = rows
+            .flat_map(|(row, step)| row.iter().map(move |weight| (weight / step).round() as i8))
+            .collect();
         let columns: Vec<i8> =
             (0..inputs).flat_map(|input| bytes[input..].iter().step_by(inputs).copied()).collect();
         (self.constant(&[inputs, steps.len()], &columns), self.vector(&steps))

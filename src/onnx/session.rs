@@ -35,7 +35,17 @@ pub struct Session {
 }
 
 impl Session {
+    /// For a graph that may have weights of eight bits.
     pub fn new(graph: &[u8]) -> Result<Self> {
+        Self::open(graph, int8_products_saturate())
+    }
+
+    /// For one whose integer weights are all [`super::Graph::quantized_weights`].
+    pub fn with_narrow_weights(graph: &[u8]) -> Result<Self> {
+        Self::open(graph, false)
+    }
+
+    fn open(graph: &[u8], needs_wide_sums: bool) -> Result<Self> {
         // The lock is held to the end: two sessions must not register our operators at once.
         static ENVIRONMENT: Mutex<Option<Environment>> = Mutex::new(None);
         let mut slot = ENVIRONMENT.lock().unwrap_or_else(PoisonError::into_inner);
@@ -50,10 +60,7 @@ impl Session {
                 .with_memory_pattern(false)?
                 // An arena never gives back what one long message took.
                 .with_execution_providers([ort::ep::CPU::default().with_arena_allocator(false).build()])?
-                .with_config_entry(
-                    "session.x64quantprecision",
-                    if int8_products_saturate() { "1" } else { "0" },
-                )?
+                .with_config_entry("session.x64quantprecision", if needs_wide_sums { "1" } else { "0" })?
                 .with_operators(kernels::domain()?)?
                 .commit_from_memory(graph)
         };

@@ -5,6 +5,7 @@ mod flow;
 mod loading;
 pub mod prelude;
 mod training;
+mod vector_cache;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -1,11 +1,14 @@
 use std::cell::RefCell;
 use std::env::temp_dir;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Pipeline;
+use super::vector_cache::VectorCache;
+use super::{Datum, Flow, Pipeline};
+use crate::archive::Digest;
 use crate::config::Entry;
 use crate::data::TrainingData;
 use crate::doc::{Doc, Shelf};
@@ -30,9 +33,13 @@ pub struct Training<'a> {
     pub report: &'a dyn Fn(Note),
 }
 
-/// The examples as docs, and how many stages have been over them.
 #[derive(Default)]
-pub struct Corpus(RefCell<(Arc<Vec<Doc>>, usize)>);
+pub struct Corpus {
+    /// The examples as docs, and how many stages have been over them.
+    docs: RefCell<(Arc<Vec<Doc>>, usize)>,
+    /// Each trained stage's flow, and the digest of its options and files.
+    pub(crate) stages: Vec<(Flow, Digest)>,
+}
 
 impl Training<'_> {
     pub fn name(&self) -> &str {
@@ -41,11 +48,11 @@ impl Training<'_> {
 
     /// A doc for each example, as the earlier stages leave it.
     pub fn docs(&self) -> Result<Arc<Vec<Doc>>> {
-        let (docs, stages_done) = &mut *self.corpus.0.borrow_mut();
+        let (docs, stages_done) = &mut *self.corpus.docs.borrow_mut();
         if docs.is_empty() {
             *docs = Arc::new(self.blank_docs(self.data.examples.iter().map(|example| &*example.text)));
         }
-        self.process_from(*stages_done, &mut Arc::make_mut(docs)[..])?;
+        self.process(*stages_done..usize::MAX, &mut Arc::make_mut(docs)[..])?;
         *stages_done = self.earlier.stages.len();
         Ok(Arc::clone(docs))
     }
@@ -53,8 +60,40 @@ impl Training<'_> {
     /// Other texts, as the earlier stages leave them.
     pub fn analyse<'t>(&self, texts: impl Iterator<Item = &'t str>) -> Result<Vec<Doc>> {
         let mut docs = self.blank_docs(texts);
-        self.process_from(0, &mut docs)?;
+        self.process(0..usize::MAX, &mut docs)?;
         Ok(docs)
+    }
+
+    /// Built-in texts, with only what a classifier of whole messages reads.
+    pub(crate) fn featurize(&self, texts: impl Iterator<Item = &'static str>) -> Result<Vec<Doc>> {
+        let mut docs = self.blank_docs(texts);
+        for (index, (flow, digest)) in self.corpus.stages.iter().enumerate() {
+            let stage = index..index + 1;
+            if flow.gives.contains(&Datum::SentenceVector) && !docs.is_empty() {
+                self.encode(stage, *digest, &mut docs)?;
+            } else if [Datum::Tokens, Datum::SparseFeatures, Datum::Patterns]
+                .into_iter()
+                .any(|datum| flow.may_give(datum))
+            {
+                self.process(stage, &mut docs)?;
+            }
+        }
+        Ok(docs)
+    }
+
+    fn encode(&self, stage: Range<usize>, digest: Digest, docs: &mut [Doc]) -> Result<()> {
+        self.process(stage.clone(), &mut docs[..1])?;
+        let sample = &docs[0].features.sentence_vector;
+        let (cache, width) = (VectorCache::new(digest, sample, docs), sample.len().max(1));
+        match cache.read() {
+            Some(vectors) => docs
+                .iter_mut()
+                .zip(vectors.chunks(width))
+                .for_each(|(doc, vector)| doc.features.sentence_vector = vector.to_vec()),
+            None => self.process(stage, &mut docs[1..]).map(|()| cache.write(docs))?,
+        }
+        docs.iter_mut().for_each(|doc| doc.features.char_vectors = None);
+        Ok(())
     }
 
     /// The file, or the files in the folder, that an option names.
@@ -85,12 +124,12 @@ impl Training<'_> {
         texts.map(|text| Doc::new(Text::new(text, self.language.folding()))).collect()
     }
 
-    fn process_from(&self, first: usize, docs: &mut [Doc]) -> Result<()> {
+    fn process(&self, stages: Range<usize>, docs: &mut [Doc]) -> Result<()> {
         let (earlier, bar) = (self.earlier, progress::bar("reading examples", docs.len()));
         let is_large = docs.iter().map(|doc| doc.text.len()).sum::<usize>() > MOST_CHARS_IN_MEMORY;
         let shelf = is_large.then(Shelf::new).transpose().at(temp_dir())?;
         docs.par_chunks_mut(32).try_for_each(|docs| {
-            earlier.rehearse(first..usize::MAX, docs)?;
+            earlier.rehearse(stages.clone(), docs)?;
             bar.inc(docs.len() as u64);
             let Some(shelf) = &shelf else { return Ok(()) };
             let mut vectors = docs.iter_mut().filter_map(|doc| doc.features.char_vectors.as_mut());

@@ -81,17 +81,21 @@ fn a_cut_download_resumes_and_damaged_caches_are_made_again() {
     );
 
     let model = std::fs::read(bot.path("models/bot.tar.gz")).unwrap();
+    let is_same_again = || {
+        train(&bot, &endpoint).status.success()
+            && std::fs::read(bot.path("models/bot.tar.gz")).unwrap() == model
+    };
+    let vectors = mingbai::source::files_under(&bot.path("cache/vectors")).unwrap();
+    assert!(!vectors.is_empty() && is_same_again());
     let cached = mingbai::source::files_under(&bot.path("cache")).unwrap();
     let binaries = cached
         .iter()
         .filter(|file| ["onnx", "so"].iter().any(|kind| file.extension().is_some_and(|own| own == *kind)));
-    binaries.for_each(|file| std::fs::File::options().write(true).open(file).unwrap().set_len(1000).unwrap());
+    binaries
+        .chain(&vectors)
+        .for_each(|file| std::fs::File::options().write(true).open(file).unwrap().set_len(1000).unwrap());
     at_storage.lock().unwrap().clear();
-    assert!(train(&bot, &endpoint).status.success());
-    assert!(
-        std::fs::read(bot.path("models/bot.tar.gz")).unwrap() == model
-            && at_storage.lock().unwrap().is_empty()
-    );
+    assert!(is_same_again() && at_storage.lock().unwrap().is_empty());
 }
 
 #[test]

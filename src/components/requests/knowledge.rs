@@ -119,10 +119,10 @@ impl Knowledge {
                 example.entities.iter().map(|entity| entity.span).collect(),
             )
         });
-        let background = training.analyse(scope::background(training.language))?;
+        let background = training.featurize(scope::background(training.language))?;
         let scope = Scope::fit(&labelled.collect_vec(), &background);
 
-        let [yes, no] = signs::yes_and_no(training.language).map(|answers| training.analyse(answers));
+        let [yes, no] = signs::yes_and_no(training.language).map(|answers| training.featurize(answers));
         let answers = [yes?, no?];
         let listed = answers.each_ref().map(|docs| docs.iter().map(|doc| identity(&doc.text)).collect());
         let labels =

@@ -119,7 +119,15 @@ impl Evaluation {
         let bar = crate::progress::bar("testing", docs.len());
         for docs in docs.chunks_mut(512) {
             model.parse_all(docs).into_iter().collect::<Result<()>>()?;
-            docs.iter_mut().for_each(|doc| doc.features = Features::default());
+            for Doc { features, .. } in &mut *docs {
+                // The search for mislabelled examples compares these.
+                let sentence_vector = if self.is_cross_validation {
+                    std::mem::take(&mut features.sentence_vector)
+                } else {
+                    Vec::new()
+                };
+                *features = Features { sentence_vector, ..Features::default() };
+            }
             bar.inc(docs.len() as u64);
         }
         self.add(model, data, docs);

@@ -5,7 +5,6 @@ mod groups;
 mod inbox;
 mod labels;
 mod learner;
-mod likeness;
 mod queue;
 mod reading;
 mod retraining;

@@ -8,16 +8,17 @@ use ndarray::s;
 use super::groups;
 use super::inbox::Message;
 use super::learner::Learner;
-use super::likeness::{self, Traits};
 use super::queue::Queue;
 use super::reading::Reading;
 use crate::data::Example;
 use crate::engine::Model;
+use crate::features::likeness::{self, Traits};
 use crate::math;
 
 /// Comparing messages and examples takes the square of these together.
 const MOST_RANKED: usize = 2000;
 const MOST_EXAMPLES: usize = 600;
+const MEANING: f32 = 0.5;
 /// How fast a message loses worth as the learner's margin on it grows.
 const STEEPNESS: f32 = 8.0;
 
@@ -113,7 +114,7 @@ impl Surveyor {
         let kept = self.kept.iter().sorted_by_key(|(place, _)| **place).collect_vec();
         let traits =
             kept.iter().map(|(_, (_, traits))| traits).chain(self.examples.iter().map(|(_, traits)| traits));
-        let likeness = likeness::matrix(&traits.collect_vec());
+        let likeness = likeness::matrix(&traits.collect_vec(), MEANING);
         let ranked = kept.into_iter().map(|(&place, (reading, _))| (place, reading.clone())).collect_vec();
         let fallbacks = ranked.iter().positions(|(_, reading)| reading.fell_back).collect_vec();
         Survey {

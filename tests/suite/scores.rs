@@ -224,9 +224,16 @@ fn moved_examples_lead_the_likely_mislabelled() {
     let (mut lines, mut moved) = (clean.lines().collect_vec(), Vec::new());
     let firsts = lines.iter().positions(|line| line.starts_with("- intent:")).map(|at| at + 2).collect_vec();
     let (faqs, others): (Vec<usize>, Vec<_>) = firsts.iter().partition(|&&at| lines[at - 2].contains("faq/"));
-    for (a, b) in [(faqs[0], faqs[1]), (others[0], others[5]), (others[7], others[9])] {
-        lines.swap(a, b);
-        moved.extend([a, b].map(|at| format!("nlu.yml:{}<", at + 1)));
+    for (from, to) in [
+        (faqs[0], faqs[1]),
+        (others[0], others[5]),
+        (others[7], others[2]),
+        (others[9], others[3]),
+        (others[4], others[8]),
+    ] {
+        lines[to] = clean.lines().nth(from).unwrap();
+        lines[from] = "";
+        moved.push(format!("nlu.yml:{}<", to + 1));
     }
     let bot = Bot::new("", &lines.join("\n"));
     bot.run("test");
@@ -234,5 +241,5 @@ fn moved_examples_lead_the_likely_mislabelled() {
     let section = page.split("id=\"mislabelled\"").nth(1).unwrap().split("</section>").next().unwrap();
     let rows = section.split("<tr>").skip(2).collect_vec();
     let caught = rows.iter().take(8).filter(|row| moved.iter().any(|place| row.contains(place))).count();
-    assert!(caught >= 5 && rows.len() < 6 + 10, "{caught} of {}", rows.len());
+    assert!(caught >= 4 && rows.len() < 5 + 10, "{caught} of {}", rows.len());
 }

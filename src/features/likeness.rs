@@ -3,13 +3,10 @@
 use itertools::Itertools;
 use ndarray::{Array2, Axis};
 
+use super::ngrams;
 use crate::doc::Doc;
-use crate::features::ngrams;
 use crate::math;
 use crate::text::Key;
-
-/// The share of meaning in a likeness.
-const MEANING: f32 = 0.5;
 
 pub struct Traits {
     vector: Vec<f32>,
@@ -27,8 +24,8 @@ impl Traits {
     }
 }
 
-/// The cosine of each pair.
-pub fn matrix(messages: &[&Traits]) -> Array2<f32> {
+/// The cosine of each pair. `meaning` is the encoder's share in it.
+pub fn matrix(messages: &[&Traits], meaning: f32) -> Array2<f32> {
     let width = messages.iter().map(|message| message.vector.len()).max().unwrap_or_default();
     let mut vectors = Array2::from_shape_fn((messages.len(), width), |(row, column)| {
         messages[row].vector.get(column).copied().unwrap_or_default()
@@ -36,7 +33,7 @@ pub fn matrix(messages: &[&Traits]) -> Array2<f32> {
     // Most of an encoder's vector is the same for every sentence.
     vectors -= &vectors.mean_axis(Axis(0)).unwrap_or_else(|| ndarray::Array1::zeros(width));
     vectors.rows_mut().into_iter().filter_map(|row| row.into_slice()).for_each(math::normalize);
-    let meaning = if width > 0 { MEANING } else { 0.0 };
+    let meaning = if width > 0 { meaning } else { 0.0 };
     let mut likeness = vectors.dot(&vectors.t()) * meaning;
 
     let holdings = messages

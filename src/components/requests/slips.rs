@@ -70,7 +70,7 @@ pub fn mend(reader: &Reader, mut reading: Reading) -> Result<Reading> {
                 && reading.log_odds() > LIKELY - 1.0
                 && slips.iter().all(|slip| is_found(slip) && takes(slip));
             mended.log_odds() >= SURE
-                && (fills_a_slot && gain > 0.0
+                && (fills_a_slot && mended.log_odds() > reading.log_odds()
                     || gain >= CLEAR_GAIN && slips.iter().all(|slip| shares_a_character(&reading, slip)))
         } else {
             gain > if slips.iter().any(is_found) { -1.0 } else { 0.3 }

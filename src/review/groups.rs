@@ -5,7 +5,7 @@ use kodama::{Method, linkage};
 use ndarray::Array2;
 
 /// The least mean likeness between two groups that are made one.
-const LEAST_LIKENESS: f32 = 0.07;
+const LEAST_LIKENESS: f32 = 0.12;
 
 /// Groups `members`, which are rows of `likeness`. In each group, the most typical come first.
 pub fn of(members: &[usize], likeness: &Array2<f32>) -> Vec<Vec<usize>> {

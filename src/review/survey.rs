@@ -19,6 +19,8 @@ use crate::math;
 const MOST_RANKED: usize = 2000;
 const MOST_EXAMPLES: usize = 600;
 const MEANING: f32 = 0.5;
+/// The doubt past which a message is grouped. A missing intent is often taken, unsurely, for its neighbour.
+const CLOSE_CALL: f32 = 0.3;
 /// How fast a message loses worth as the learner's margin on it grows.
 const STEEPNESS: f32 = 8.0;
 
@@ -32,7 +34,7 @@ pub fn promise(doubt: f32, count: usize) -> f32 {
 pub struct Survey {
     /// Each with its place in the inbox, in that order. The queue and the groups hold places in this list.
     pub ranked: Vec<(usize, Reading)>,
-    /// Of those that fell back.
+    /// Of the fallbacks and the close calls.
     pub groups: Vec<Vec<usize>>,
     queue: Queue,
     /// Its messages are the ranked ones, and then some of the project's examples.
@@ -116,10 +118,10 @@ impl Surveyor {
             kept.iter().map(|(_, (_, traits))| traits).chain(self.examples.iter().map(|(_, traits)| traits));
         let likeness = likeness::matrix(&traits.collect_vec(), MEANING);
         let ranked = kept.into_iter().map(|(&place, (reading, _))| (place, reading.clone())).collect_vec();
-        let fallbacks = ranked.iter().positions(|(_, reading)| reading.fell_back).collect_vec();
+        let unsure = ranked.iter().positions(|(_, reading)| reading.doubt > CLOSE_CALL).collect_vec();
         Survey {
             queue: Queue::new(likeness.slice(s![..ranked.len(), ..ranked.len()])),
-            groups: groups::of(&fallbacks, &likeness),
+            groups: groups::of(&unsure, &likeness),
             learner: Learner::new(likeness),
             intents_of_examples: self.examples.iter().map(|(intent, _)| intent.clone()).collect(),
             coverage: self.coverage,

@@ -78,7 +78,7 @@ def test_the_loop_from_traffic_to_a_better_answer(bot, serve, visit):
     expect(group.locator(".message")).to_contain_text(["停"] * 5)
     group.get_by_label("Intent for all").fill("ask_parking")
     page.keyboard.press("Enter")
-    expect(page.locator(".group")).to_have_count(0)
+    expect(page.locator("#counts")).not_to_contain_text("· 0 labelled")
 
     page.click("[data-tab=model]")
     page.click("#retrain")

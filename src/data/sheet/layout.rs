@@ -1,5 +1,7 @@
 //! From the rows under a header to examples and responses, and back.
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use serde_json::{Value, json};
@@ -9,6 +11,7 @@ use super::header::{Header, Layout};
 use crate::data::reader::Section;
 use crate::data::{Example, Reader, TrainingData, inline};
 use crate::error::{Origin, Result};
+use crate::text::Folding;
 
 /// The examples and the answers of one intent or standard question, each with its row.
 #[derive(Default)]
@@ -23,6 +26,11 @@ fn faq_key(question: &str) -> String {
     format!("faq/{}", question.split_whitespace().join(" ").replace('/', "／").replace('+', "＋"))
 }
 
+/// The same for an intent that a spreadsheet has capitalised, or that was typed on another keyboard.
+fn plain_label(label: &str) -> String {
+    Folding::Width.lower(label).trim_end_matches(['.', '。']).to_owned()
+}
+
 pub fn read(grid: &Grid, header: &Header, rows: &[Row], reader: &mut Reader) -> Result<()> {
     let is_faq = header.layout == Layout::Faq;
     let rows = rows.iter().filter(|row| row.cells != header.row.cells).collect_vec();
@@ -30,9 +38,18 @@ pub fn read(grid: &Grid, header: &Header, rows: &[Row], reader: &mut Reader) -> 
     let continues = is_faq
         || header.texts.iter().all(|&column| header.label < column)
             && rows.iter().filter_map(|row| row.cells.get(&header.label)).all_unique();
+    let counts = rows.iter().filter_map(|row| row.cells.get(&header.label)).filter(|_| !is_faq).counts();
+    let commonest_last =
+        counts.into_iter().sorted_by_key(|&(label, count)| (count, *label == plain_label(label), label));
+    let spellings: HashMap<_, _> =
+        commonest_last.map(|(label, _)| (plain_label(label), label.as_str())).collect();
     let (mut topics, mut above) = (IndexMap::<&str, Topic>::new(), None);
     for row in rows {
-        let (origin, own) = (grid.origin.at(row.number), row.cells.get(&header.label).map(String::as_str));
+        let (origin, typed) = (grid.origin.at(row.number), row.cells.get(&header.label).map(String::as_str));
+        let own = typed.map(|typed| spellings.get(&plain_label(typed)).copied().unwrap_or(typed));
+        if let Some((typed, own)) = typed.zip(own).filter(|(typed, own)| typed != own) {
+            reader.notes.push(origin.note(format!("`{typed}` is read as `{own}`")));
+        }
         let cells = row.cells.iter().filter(|&(&column, _)| header.has_texts_in(column));
         let texts = cells
             .flat_map(|(_, cell)| cell.split(|c| c == '\n' || header.has_lists && matches!(c, '|' | '｜')));

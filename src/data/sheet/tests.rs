@@ -78,6 +78,7 @@ fn what_is_ambiguous_is_told_with_its_row() {
         ("text,intent\n\"你好,greet\n再见,bye", "f:2: a quote is never closed"),
         ("text,intent\n\"他说,greet\n再见,bye\n我要\"退款\",refund", "f:2: a quote is never closed"),
         ("问题,答案,相似问\n退款,七天内,可申请,退钱", "f:2: this row is left out: it has more cells"),
+        ("text,intent\n你好,Ｇreet.\n您好,greet", "f:2: `Ｇreet.` is read as `greet`"),
         ("text,intent,Intent\n你好,a,b", "f:1: columns B and C are both `intent`"),
         ("问题,相似问,答案\n,退钱,七天内", "f:2: this row is left out: it has no standard question"),
         (

@@ -24,11 +24,12 @@ lint: cmake
 release: build ## A tarball that holds ONNX Runtime
 	scripts/release.sh
 
-# Zig links against an old glibc, so that the wheel runs wherever ONNX Runtime's does.
+# Zig links against an old glibc, so that the wheel runs wherever ONNX Runtime's does. Under Zig,
+# crfsuite finds `posix_memalign` only with that macro.
 WHEEL_TOOLS := $(CURDIR)/.tools/wheel
 wheel: cmake ## The command and the Python module, in dist/
 	test -x $(WHEEL_TOOLS)/bin/maturin || { python3 -m venv $(WHEEL_TOOLS) && $(WHEEL_TOOLS)/bin/pip install 'maturin[zig]>=1.17,<2'; }
-	PATH=$(WHEEL_TOOLS)/bin:$$PATH maturin build --release --out dist $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014)
+	CFLAGS=-D_DEFAULT_SOURCE PATH=$(WHEEL_TOOLS)/bin:$$PATH maturin build --release --out dist $(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014)
 
 cmake:
 	@command -v cmake >/dev/null || python3 -m pip install --only-binary=:all: --target .tools cmake

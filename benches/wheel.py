@@ -46,6 +46,12 @@ def costs(bench: Bench) -> None:
             in_rust = [ROOT / "target/release/examples/time_parses", model, lines]
             gaps = [in_python("one") - json.loads(subprocess.check_output(in_rust)) for _ in range(ROUNDS)]
             figures["parse_extra_us"] = 1e6 * statistics.median(gaps) / count
-        with bench.serve("-m", model) as plain, bench.serve("-m", model, program=str(python.with_name("mingbai"))) as wheel:
-            rates = [[bench.load(one, bodies, 32, 2)["per_second"] for one in (plain, wheel)] for _ in range(ROUNDS)]
+        with (
+            bench.serve("-m", model) as plain,
+            bench.serve("-m", model, program=str(python.with_name("mingbai"))) as wheel,
+        ):
+            rates = [
+                [bench.load(one, bodies, 32, 2)["per_second"] for one in (plain, wheel)]
+                for _ in range(ROUNDS)
+            ]
         show(config.name, figures | {"server_share_of_plain": statistics.median(b / a for a, b in rates)})

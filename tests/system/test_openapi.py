@@ -16,7 +16,7 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 
 @pytest.fixture
 def document(serve) -> dict:
-    return requests.get(f"{serve()}/openapi.json", timeout=10).json()
+    return requests.get(f"{serve('--enable-api')}/openapi.json", timeout=10).json()
 
 
 @pytest.fixture

@@ -121,6 +121,7 @@ for (const type of ["mouseup", "contextmenu"]) {
   document.addEventListener(type, () => {
     const anchor = getSelection().anchorNode;
     const node = (anchor instanceof Element ? anchor : anchor?.parentElement)?.closest(".message");
-    if (!byId("chooser").open) markers.get(node)?.();
+    // The click that ends the drag would dismiss a dialog that was open by then.
+    if (!byId("chooser").open) setTimeout(() => markers.get(node)?.());
   });
 }

@@ -112,7 +112,9 @@ def test_a_cell_and_a_pair_lead_to_their_sentences(visit, crowded_report):
 def test_a_long_list_says_that_it_is_cut(visit, mingbai, demo_model, tmp_path):
     write_examples(tmp_path / "test.yml", {"greet": [f"北京{day}号天气怎么样" for day in range(60)]})
     page = visit(evaluate(mingbai, tmp_path, "-m", demo_model, "-u", "test.yml").as_uri())
-        expect(page.locator("#sentences .more .en")).to_have_text(["10 more are not shown.", "pipeline_errors.json has them all."])
+    expect(page.locator("#sentences .more .en")).to_have_text(
+        ["10 more are not shown.", "pipeline_errors.json has them all."]
+    )
 
 
 @pytest.mark.parametrize("viewport", [PHONE, {"width": 1280, "height": 800}])

@@ -37,11 +37,13 @@ struct PythonComponent {
 /// Logs the traceback, and gives the exception in a line.
 fn reported(py: Python, class: &str, error: &PyErr) -> String {
     let lines = py.import("traceback").and_then(|module| {
-        module.call_method1("format_exception", (error.value(py),))?.extract::<Vec<String>>()
+        module
+            .call_method1("format_exception", (error.get_type(py), error.value(py), error.traceback(py)))?
+            .extract::<Vec<String>>()
     });
     let traceback = lines.map_or_else(|_| error.to_string(), |lines| lines.concat());
     if tracing::dispatcher::has_been_set() {
-        tracing::error!(?traceback, "{class} raised an exception");
+        tracing::error!(traceback, "{class} raised an exception");
     } else {
         // The program that imported the module has the log.
         let log = py.import("logging").and_then(|logging| logging.call_method1("getLogger", ("mingbai",)));

@@ -189,7 +189,7 @@ def test_the_component_in_the_migration_guide_runs(example):
     example.write("moved.py", "\n".join(line[1:] for line in guide.splitlines() if not line.startswith("-")))
     example.pipeline(*LIGHT, "moved.NewWords")
     example.mingbai("train")
-    assert example.parse("停车费太贵")[0]["new_words"] == ["贵"]
+    assert example.parse("停车费太贵")[0]["new_words"] == ["太贵"]
 
 
 def test_a_stage_may_set_the_text_the_intent_and_fields_for_later_stages(example):

@@ -76,8 +76,10 @@ fn each_family_and_file_format_gives_the_vectors_of_transformers() {
         encoder.encode(&mut docs, true).unwrap();
         let (features, mut own_word) = (&docs[0].features, vec![0.0; word.len()]);
         features.char_vectors.as_ref().unwrap().write([Span::new(start, end)], &mut own_word);
+        // Rounding the weights to seven bits adds up over a real model's twelve layers.
+        let least = if model.starts_with('.') { 0.995 } else { 0.99 };
         for (ours, theirs) in [(&features.sentence_vector, &sentence), (&own_word, &word)] {
-            assert!(cosine(ours, theirs) > 0.995, "{model}: {}", cosine(ours, theirs));
+            assert!(cosine(ours, theirs) > least, "{model}: {}", cosine(ours, theirs));
             assert!((math::dot(ours, ours) / math::dot(theirs, theirs) - 1.0).abs() < 0.03, "{model}");
         }
     }

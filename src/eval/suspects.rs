@@ -11,7 +11,7 @@ use crate::doc::Route;
 use crate::features::likeness::{self, Traits};
 
 const MOST: usize = 50;
-const LEAST_SUSPICION: f32 = 0.21;
+const LEAST_SUSPICION: f32 = 0.23;
 /// The weight of the log odds against the label, and the most of them that count.
 const ODDS_WEIGHT: f32 = 0.02;
 const MOST_LOG_ODDS: f32 = 6.0;

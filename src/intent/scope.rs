@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::vectorizer::Vectorizer;
 use super::{ByteRows, familiarity};
 use crate::archive::raw;
-use crate::doc::Doc;
+use crate::doc::{Doc, Entity};
 use crate::features::ngrams;
 use crate::linear::{LinearModel, Point, Problem};
 use crate::math;
@@ -27,6 +27,8 @@ const COMPARED: usize = 3;
 const MOST_UNITS: usize = 32;
 /// The weight of a mark, a digit or a part of an entity, where a rare word has about 1.
 const FILLER: f32 = 0.05;
+/// The classifier's total confidence under which a tagger's entities are no evidence.
+const FAMILIAR: f32 = 0.2;
 /// Other bots' requests that are this like an example may well be this bot's too.
 const TOO_LIKE: f32 = 0.72;
 
@@ -182,14 +184,18 @@ impl Scope {
         let units = text::units(doc.text.chars());
         // A word of a spaced script says about as much as one and a half ideographs.
         let length: f32 = units.iter().map(|unit| if unit.len() > 1 { 1.5 } else { 1.0 }).sum();
-        let entities =
-            doc.entities.iter().filter(|entity| entity.confidence.is_none_or(|confidence| confidence > 0.5));
+        let total: f32 = doc.ranking.iter().map(|intent| intent.confidence).sum();
+        // In talk that is unlike the examples, a tagger takes any words for a title or a name.
+        let is_credible = |entity: &&Entity| {
+            let is_listed = || doc.features.patterns.iter().any(|found| found.span == entity.span);
+            entity.confidence.is_none_or(|confidence| confidence > 0.5 && (total >= FAMILIAR || is_listed()))
+        };
+        let entities = doc.entities.iter().filter(is_credible);
         let entities = entities.take(MOST_UNITS).map(|entity| entity.span).collect_vec();
         let in_entities =
             units.iter().filter(|unit| entities.iter().any(|entity| entity.overlaps(**unit))).count();
         let [nearest, foreign, explained, recalled] =
             self.exemplars.get(label).map_or_default(|own| self.compare(doc, point, &entities, own));
-        let total: f32 = doc.ranking.iter().map(|intent| intent.confidence).sum();
         let base = self.labels[label].split('/').next();
         let share = doc
             .ranking

@@ -178,3 +178,19 @@ fn the_bots_own_way_of_refusing_wins() {
     let bot = Bot::empty().with("data/nlu.md", data).trained();
     assert_eq!(summary(&bot.parse("不要取消订单")), "keep: 不要取消订单=keep");
 }
+
+#[test]
+fn idle_talk_is_not_taken_for_a_title() {
+    let titles = "甄嬛传 流浪地球 我的前半生 人民的名义 请回答一九八八 那些年我们追过的女孩 疯狂的石头 让子弹飞 舌尖上的中国 你好李焕英";
+    let frames = ["播放{}", "{}", "我想看{}", "{}第二集", "找一下{}"].into_iter().cycle();
+    let rows = titles
+        .split(' ')
+        .zip(frames)
+        .map(|(title, frame)| format!("{},video\n", frame.replace("{}", &format!("[{title}](title)"))));
+    let bot = Bot::empty().with("data/titles.csv", format!("text,intent\n{}", String::from_iter(rows)));
+    bot.run("train --data data REPO/data");
+    for text in ["年终奖估计没戏", "懒人自有懒人福", "爷爷下棋总爱悔棋", "突然好有成就感"]
+    {
+        assert_eq!(bot.parse(text)["intent"]["name"], "nlu_fallback", "{text}");
+    }
+}

@@ -3,12 +3,19 @@
 import os
 import shutil
 import statistics
+import time
 from dataclasses import replace
 from pathlib import Path
 
-from harness import LIGHT, Bench, Json, examples, show
+from harness import LIGHT, Bench, Json, Server, examples, show
 
 ROUNDS = 3
+
+
+def milliseconds(server: Server, text: str) -> float:
+    started = time.perf_counter()
+    server.parse(text)
+    return 1000 * (time.perf_counter() - started)
 
 
 def compare(bench: Bench) -> None:
@@ -18,7 +25,7 @@ def compare(bench: Bench) -> None:
     builds = [replace(bench, program=os.environ["MINGBAI_BASELINE"]), bench]
     bodies = [{"text": example["text"]} for example in examples(bench.data / "cais/test.json")]
     prose = "".join(body["text"] for body in bodies)
-    long = [{"text": prose[start : start + 2000]} for start in range(0, 8000, 1000)]
+    long = [prose[start : start + 2000] for start in range(0, 3000, 1000)]
     shop = shutil.copytree(bench.data / "conversations/shop", bench.scratch / "shop")
 
     def side_by_side(label: str, old: Json, new: Json) -> None:
@@ -44,7 +51,7 @@ def compare(bench: Bench) -> None:
                         "median_ms": build.load(server, bodies, 1, 2)["median_ms"],
                         "resident_mb": server.megabytes(),
                         "start_seconds": server.start_seconds,
-                        "long_message_ms": build.load(server, long, 1, 1 if config else 3)["median_ms"],
+                        "long_message_ms": statistics.median(milliseconds(server, text) for text in long),
                     }
                 own.append(figures | {"training_again_seconds": again})
         medians = [{name: statistics.median(one[name] for one in own) for name in own[0]} for own in rounds]

@@ -188,9 +188,8 @@ fn idle_talk_is_not_taken_for_a_title() {
         .zip(frames)
         .map(|(title, frame)| format!("{},video\n", frame.replace("{}", &format!("[{title}](title)"))));
     let bot = Bot::empty().with("data/titles.csv", format!("text,intent\n{}", String::from_iter(rows)));
-    bot.run("train --data data REPO/data");
-    for text in ["年终奖估计没戏", "懒人自有懒人福", "爷爷下棋总爱悔棋", "突然好有成就感"]
-    {
+    bot.run("train --data data REPO/benches/sets/conversations/car/nlu.yml");
+    for text in ["锟斤拷锟斤拷", "手残党落泪", "画一只戴帽子的熊"] {
         assert_eq!(bot.parse(text)["intent"]["name"], "nlu_fallback", "{text}");
     }
 }

@@ -65,6 +65,9 @@ const STORED_FILE: &str = "relations.bin";
 /// A pair's sentences are dealt into bags of at most this many, so that each one still matters.
 const BAG_SIZE: usize = 4;
 
+/// A set of this size is seldom labelled in full, so the pairs that it leaves out are no sure negatives.
+const AMPLE: usize = 2000;
+
 #[derive(Serialize, Deserialize)]
 struct Stored {
     inputs: Inputs,
@@ -100,6 +103,7 @@ impl Component for BiGruRelationExtractor {
         let unlabelled = examples.chunk_by(|a, b| a.text == b.text).flat_map(joined::unlabelled_pairs);
         let made = unlabelled
             .chain(joined::examples(examples, training.language.is_chinese(), self.random_seed))
+            .take_while(|_| examples.len() < AMPLE)
             .collect_vec();
         let all = || {
             examples.iter().map(|example| (example, false)).chain(made.iter().map(|example| (example, true)))

@@ -66,6 +66,7 @@ const STORED_FILE: &str = "relations.bin";
 const BAG_SIZE: usize = 4;
 
 /// A set of this size is seldom labelled in full, so the pairs that it leaves out are no sure negatives.
+/// It is learned as it is, and without clauses, whose words it would only learn by heart.
 const AMPLE: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
@@ -116,6 +117,9 @@ impl Component for BiGruRelationExtractor {
             let class = names.iter().position(|&name| name == example.relation)?;
             let mut pair = Pair::new(&docs[at], &units[at], example.ends[0].0, example.ends[1].0)?;
             (pair.own_class, pair.hides_names) = ((!is_made).then_some(class), is_made);
+            if examples.len() >= AMPLE {
+                pair.clauses.clear();
+            }
             Some(((example.names(), class, is_made), pair))
         });
         let pairs = pairs.sorted_by_key(|(key, _)| *key).collect_vec();

@@ -36,8 +36,8 @@ pub struct Pair<'a> {
     pub own_class: Option<usize>,
     /// For an example that was made from another, whose relation its names would give away.
     pub hides_names: bool,
-    /// For each unit, the number of its clause.
-    clauses: Vec<usize>,
+    /// For each unit, the number of its clause. Without them, clauses are not learned from.
+    pub clauses: Vec<usize>,
 }
 
 impl<'a> Pair<'a> {
@@ -97,7 +97,7 @@ impl<'a> Pair<'a> {
         });
         // A word says most about the pair if it shares a clause with both of them.
         let shares = |end: &Range<usize>| u64::from(self.clauses[end.start] == self.clauses[at]);
-        let in_clause = is_outside
+        let in_clause = (is_outside && !self.clauses.is_empty())
             .then(|| Key::of("clause").with(shares(head)).with(shares(tail)).and(self.units[at].word));
         own.into_iter().flatten().chain(whole.into_iter().flatten()).chain(in_clause)
     }

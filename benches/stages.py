@@ -13,7 +13,6 @@ PRODUCTS_PER_PIECE = 4 * 12 * 768 * 768
 
 def seconds_per_message(bench: Bench, stages: list[str], texts: list[str], connections: int) -> float:
     """The first stage's time."""
-    # The demo bot is too small for a shallow twin, so every message meets every stage.
     model, _ = bench.train(bench.config(*stages), ROOT / "data")
     with bench.serve("-m", model) as server:
         bench.load(server, [{"text": text} for text in texts], connections, 4)

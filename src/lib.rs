@@ -23,6 +23,7 @@ mod cache;
 pub mod cli;
 mod components;
 pub mod config;
+mod cores;
 pub mod data;
 mod discourse;
 pub mod doc;

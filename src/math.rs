@@ -181,6 +181,39 @@ vectorized! {
     }
 }
 
+vectorized! {
+    /// Self-attention in one sequence. Each row of `packed` has a query, a key and a value, less their
+    /// `bias`. `output` gets a row for each of its last rows.
+    pub fn attend(packed: &[f32], bias: &[f32], heads: usize, output: &mut [f32]) {
+        let (stride, width) = (bias.len(), bias.len() / 3);
+        let size = width / heads;
+        let scale = (size as f32).sqrt().recip();
+        let length = packed.len() / stride;
+        // A head's keys as columns, so that a query's scores come out side by side in registers.
+        let padded = length.next_multiple_of(LANES);
+        let (mut keys, mut scores, mut query) = (vec![0.0; size * padded], vec![0.0; padded], vec![0.0; size]);
+        for head in (0..width).step_by(size) {
+            for (at, row) in packed.chunks_exact(stride).enumerate() {
+                // The keys' bias shifts all of a query's scores alike, which softmax cannot see.
+                keys.chunks_exact_mut(padded).zip(&row[width + head..]).for_each(|(column, &key)| column[at] = key);
+            }
+            for (row, output) in packed.rchunks_exact(stride).zip(output.rchunks_exact_mut(width)) {
+                for ((query, value), bias) in query.iter_mut().zip(&row[head..]).zip(&bias[head..]) {
+                    *query = (value + bias) * scale;
+                }
+                scores.fill(0.0);
+                add_rows(&mut scores, &query, &keys, padded);
+                scores[length..].fill(f32::NEG_INFINITY);
+                softmax(&mut scores);
+                // The weights sum to one, so the values' bias is added once.
+                let output = &mut output[head..][..size];
+                output.copy_from_slice(&bias[2 * width + head..][..size]);
+                add_rows(output, &scores[..length], &packed[2 * width + head..], stride);
+            }
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

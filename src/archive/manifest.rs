@@ -27,14 +27,6 @@ pub struct Manifest {
     pub learned: Option<Learned>,
     /// In the order in which they run.
     pub stages: Vec<StageRecord>,
-    pub shallow: Option<ShallowRecord>,
-}
-
-/// The same stages with no BERT layers. Their answer stands if its certainty reaches `gate`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ShallowRecord {
-    pub gate: f32,
-    pub stages: Vec<StageRecord>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -71,11 +63,6 @@ impl Manifest {
             ))
         })?;
         Ok((json, format_version))
-    }
-
-    /// In the order of an archive's folders.
-    pub(super) fn all_stages(&mut self) -> impl Iterator<Item = &mut StageRecord> {
-        self.stages.iter_mut().chain(self.shallow.iter_mut().flat_map(|twin| &mut twin.stages))
     }
 
     /// Equal for models that hold the same things.

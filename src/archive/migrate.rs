@@ -15,9 +15,10 @@ use super::{Encoding, FORMAT_VERSION, Folder, Manifest, StageRecord, damaged, ra
 use crate::error::Result;
 use crate::text::Key;
 
+/// Format 1's `shallow`, a second pipeline that answered plain messages sooner, is left unread.
 pub fn manifest(mut json: Value, format: u32) -> Result<Manifest> {
-    for list in ["/stages", "/shallow/stages"].into_iter().filter(|_| format == 1) {
-        let stages = json.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+    if format == 1 {
+        let stages = json.get_mut("stages").and_then(Value::as_array_mut).into_iter().flatten();
         for stage in stages.filter_map(Value::as_object_mut) {
             let added =
                 [("version", json!(1)), ("encoding", json!(Encoding::Postcard)), ("references", json!({}))];

@@ -21,7 +21,7 @@ use flate2::write::GzEncoder;
 
 pub use folder::{Blob, Digest, Encoding, Folder};
 pub use learned::Learned;
-pub use manifest::{FORMAT_VERSION, Manifest, ShallowRecord, StageRecord};
+pub use manifest::{FORMAT_VERSION, Manifest, StageRecord};
 pub use names::{EXTENSION, ModelName, all_in, newest};
 pub use shared::Shared;
 
@@ -30,7 +30,7 @@ use crate::error::{AtPath, Error, Result};
 const MANIFEST: &str = "manifest.json";
 pub const DEFAULT_SIZE_LIMIT: u64 = 4 << 30;
 
-/// A trained model, as it is stored. There is a folder for each stage, then for each shallow one.
+/// A trained model, as it is stored. There is a folder for each stage.
 #[derive(Debug)]
 pub struct Archive {
     pub manifest: Manifest,
@@ -111,7 +111,7 @@ impl Archive {
             folder.encoding = stage.encoding;
             migrate::stage(stage, folder)
         };
-        Ok(Self { folders: manifest.all_stages().map(folder).collect::<Result<_>>()?, manifest })
+        Ok(Self { folders: manifest.stages.iter_mut().map(folder).collect::<Result<_>>()?, manifest })
     }
 }
 

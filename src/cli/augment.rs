@@ -71,11 +71,11 @@ fn failure(problem: impl std::fmt::Display) -> Error {
 impl Augment {
     pub fn run(self, engine: &Engine) -> Result<()> {
         let (chat, mut written) = (self.chat()?, read_earlier(&self.out)?);
-        let Project { mut config, mut data, notes } =
+        let Project { config, mut data, notes } =
             ProjectPaths::from(self.project.clone()).read_for(engine)?;
         notes.iter().for_each(terminal::note);
         let model_written = data.examples.extract_if(.., |example| example.is_model_written()).collect_vec();
-        config.adaptive_depth = false;
+
         let model = engine.load(&engine.train(&config, data.clone(), &drop)?)?;
         let bot = Bot::new(&data, &model);
         bot.intents().next().ok_or_else(|| config.origin.error("no example has an intent"))?;

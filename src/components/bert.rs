@@ -85,10 +85,6 @@ impl Component for BertVectorsFeaturizer {
         Flow { gives: &[Datum::SentenceVector, Datum::CharVectors], ..Flow::default() }
     }
 
-    fn shallow_options(&self) -> Option<serde_json::Map<String, serde_json::Value>> {
-        (self.depth() != Depth::AtMost(0)).then(|| [("layers".to_owned(), 0.into())].into_iter().collect())
-    }
-
     fn train(&self, training: &Training) -> Result<Trained> {
         let weights = self.chosen(training)?.unwrap_or_else(|| Weights::default_for(training.language));
         Ok(weights.convert(self.depth())?.into())

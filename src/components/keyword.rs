@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use crate::doc::Intent;
 use crate::intent::NO_INTENTS;
-use crate::lexical::patterns::Lookups;
+use crate::lexical::Lookups;
 use crate::pipeline::prelude::*;
 use crate::text::splits_word;
 

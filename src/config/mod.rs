@@ -25,8 +25,6 @@ pub struct Config {
     pub data: Option<PathBuf>,
     /// The folders of other bots, whose data this one takes in.
     pub imports: Vec<PathBuf>,
-    /// Whether a large bot also gets a shallow twin of its pipeline, to answer plain messages sooner.
-    pub adaptive_depth: bool,
     pub locator: Locator,
 }
 
@@ -57,15 +55,8 @@ impl Config {
     /// Reads YAML or JSON. Keys for dialogue, such as `policies`, are left alone.
     pub fn parse(source: &Source) -> Result<Self> {
         let (origin, locator) = (source.origin(), source.locator().clone());
-        let mut config = Self {
-            origin,
-            language: None,
-            entries: Vec::new(),
-            data: None,
-            imports: Vec::new(),
-            adaptive_depth: true,
-            locator,
-        };
+        let mut config =
+            Self { origin, language: None, entries: Vec::new(), data: None, imports: Vec::new(), locator };
         for root in yaml::parse(source)? {
             for field in root.fields("a config")? {
                 refuse_misspelling(field)?;
@@ -78,12 +69,6 @@ impl Config {
                     Some(language.ok_or_else(|| {
                         node.origin.error("`language` must be a code, such as `zh` or `en`")
                     })?);
-            }
-            if let Some(node) = root.get("adaptive_depth") {
-                config.adaptive_depth = node
-                    .to_json()
-                    .as_bool()
-                    .ok_or_else(|| node.origin.error("`adaptive_depth` must be true or false"))?;
             }
             for import in root.get("imports").map_or(Ok(&[][..]), |node| node.items("`imports`"))? {
                 config.imports.push(import.text("an import")?.into());
@@ -111,7 +96,7 @@ impl Config {
 fn refuse_misspelling(field: &Field) -> Result<()> {
     let close =
         |key: &&str| field.key != *key && strsim::damerau_levenshtein(&field.key.to_lowercase(), key) <= 2;
-    match ["pipeline", "language", "adaptive_depth"].into_iter().find(close) {
+    match ["pipeline", "language"].into_iter().find(close) {
         Some(key) => {
             Err(field.origin.error(format!("unknown key `{}`{}", field.key, suggestion(&field.key, [key]))))
         }

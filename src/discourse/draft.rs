@@ -44,6 +44,11 @@ impl Draft {
         chars.first().zip(chars.last()).map_or_default(|(first, last)| Span::new(first.1.start, last.1.end))
     }
 
+    /// For each character, where in the message its source starts.
+    pub fn sources(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().map(|(_, source)| source.start)
+    }
+
     pub fn whole_source(&self) -> Span {
         self.source(Span::new(0, self.0.len()))
     }

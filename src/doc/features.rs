@@ -1,8 +1,10 @@
+use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::shelf::{Shelf, Shelved};
@@ -20,6 +22,8 @@ pub struct Features {
     pub is_from_sentence_encoder: bool,
     /// Kept only when a later stage reads them.
     pub char_vectors: Option<CharVectors>,
+    /// Those of the long message that this doc is a part of, which spare the encoder reading it again.
+    pub lent_vectors: Option<CharVectors>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -75,12 +79,28 @@ impl CharVectors {
 
     /// Writes a row for each span: the mean of the pieces under it, or zeros if the encoder skipped them all.
     pub fn write(&self, spans: impl IntoIterator<Item = Span>, rows: &mut [f32]) {
-        let pieces = match &self.pieces {
-            Pieces::Held(pieces) => pieces,
-            Pieces::Shelved(shelved) => &shelved.get(),
-        };
+        let pieces = self.pieces();
         for (span, row) in spans.into_iter().zip(rows.chunks_mut(self.width)) {
-            self.write_mean(pieces, span, row);
+            self.write_mean(&pieces, span, row);
+        }
+    }
+
+    /// The vectors of another text, whose characters stand for those at `sources`.
+    pub(crate) fn part(&self, sources: impl Iterator<Item = usize>) -> Self {
+        let sources = sources.map(|at| self.piece_of_char[at]).collect_vec();
+        let (first, last) = sources.iter().flatten().copied().minmax().into_option().unwrap_or_default();
+        let rows = first as usize * self.width..(last as usize + 1) * self.width;
+        Self {
+            width: self.width,
+            pieces: Pieces::Held(self.pieces().get(rows).unwrap_or_default().to_vec()),
+            piece_of_char: sources.into_iter().map(|piece| Some(piece? - first)).collect(),
+        }
+    }
+
+    fn pieces(&self) -> Cow<'_, [f16]> {
+        match &self.pieces {
+            Pieces::Held(pieces) => pieces.into(),
+            Pieces::Shelved(shelved) => shelved.get().into(),
         }
     }
 

@@ -53,8 +53,6 @@ pub struct Doc {
     pub requests: Option<Vec<Request>>,
     /// Extractors only append; a reply merges those of equal span and type.
     pub entities: Vec<Entity>,
-    /// The probability that the taggers have found every entity and no more.
-    pub tagging_confidence: f32,
     pub selections: Vec<Selection>,
     /// None unless the pipeline has a stage for them.
     pub relations: Option<Vec<Judgement>>,
@@ -80,7 +78,7 @@ impl Doc {
             answered_by: None,
             requests: None,
             entities: Vec::new(),
-            tagging_confidence: 1.0,
+
             selections: Vec::new(),
             relations: None,
             events: None,

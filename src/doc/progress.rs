@@ -13,8 +13,7 @@ pub(crate) enum Route {
     Undecided,
     /// The message names its own intent, so no stage runs.
     Shortcut,
-    Shallow,
-    Full,
+    Stages,
     Failed,
 }
 

@@ -72,6 +72,14 @@ impl Checkpoint {
         if !config.hidden_act.starts_with("gelu") && config.hidden_act != "relu" {
             return refuse(format!("a model with the activation `{}`", config.hidden_act));
         }
+        if !(1..=config.hidden_size).contains(&config.num_attention_heads)
+            || !config.hidden_size.is_multiple_of(config.num_attention_heads)
+        {
+            return refuse(format!(
+                "a model of width {} with {} heads",
+                config.hidden_size, config.num_attention_heads
+            ));
+        }
         let path = weights.tensor_file()?.ok_or_else(|| lacks(&TENSOR_FILES.join(" or ")))?;
         Ok(Self { tensors: Tensors::open(&path, prefix)?, config, first_position })
     }

@@ -1,10 +1,13 @@
 //! BERT: fetched, cut to its first layers, quantised, and run on word pieces aligned to characters.
 
+mod blocks;
 mod checkpoint;
-mod graph;
+mod embeddings;
 mod hub;
+mod layers;
 mod pieces;
 mod pooling;
+mod pruning;
 mod tensors;
 mod weights;
 mod window;
@@ -15,6 +18,7 @@ use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::layers::Layers;
 use self::pieces::{Pieces, WordPieces};
 use self::pooling::Pooling;
 pub use self::weights::{Depth, Weights};
@@ -22,13 +26,14 @@ use self::window::Window;
 use crate::archive::{Folder, Shared};
 use crate::doc::{CharVectors, Doc};
 use crate::error::{Error, Result};
-use crate::onnx::{Input, Session};
+use crate::onnx::{Input, Output, Session, StoredProduct};
+use crate::text::Span;
 
-// Two graphs, so that encoders of different depths share the larger one.
+// Two files, so that encoders of different depths share the embeddings.
 const EMBEDDINGS_FILE: &str = "embeddings.onnx";
-const LAYERS_FILE: &str = "narrow-layers.onnx";
-/// With weights of eight bits, as model format 1 has them.
-const WIDE_LAYERS_FILE: &str = "layers.onnx";
+const LAYERS_FILE: &str = "layers.bin";
+/// All the layers as one graph, as model format 1 has them.
+const LAYER_GRAPH_FILE: &str = "layers.onnx";
 const TOKENIZER_FILE: &str = "tokenizer.json";
 const SHAPE_FILE: &str = "shape.bin";
 const POOLING_FILE: &str = "pooling.bin";
@@ -44,9 +49,15 @@ struct EncoderSize {
     positions: usize,
 }
 
+enum Body {
+    None,
+    Layers(Arc<Layers>),
+    Graph(Arc<Session>),
+}
+
 pub struct Encoder {
     embeddings: Arc<Session>,
-    layers: Option<Arc<Session>>,
+    body: Body,
     pieces: Arc<WordPieces>,
     shape: EncoderSize,
     pooling: Pooling,
@@ -55,29 +66,33 @@ pub struct Encoder {
 /// The encoder's output for one message.
 struct Rows {
     pieces: Vec<f32>,
-    /// Those of each window's start and end marks.
+    /// Those of each window's start and end marks, unless they are fixed.
     marks: Vec<f32>,
 }
 
 impl Encoder {
     pub fn load(folder: &Folder, shared: &Shared) -> Result<Self> {
-        let session = |file, open: fn(&[u8]) -> Result<Session>| {
-            folder.blob(file).and_then(|blob| shared.get_or_load(blob.digest(), || open(blob.bytes())))
+        let session = |file| {
+            folder
+                .blob(file)
+                .and_then(|blob| shared.get_or_load(blob.digest(), || Session::new(blob.bytes())))
         };
-        let layers = || match () {
-            () if folder.has(LAYERS_FILE) => session(LAYERS_FILE, Session::with_narrow_weights).map(Some),
-            () if folder.has(WIDE_LAYERS_FILE) => session(WIDE_LAYERS_FILE, Session::new).map(Some),
-            () => Ok(None),
+        let body = || match folder.blob(LAYERS_FILE) {
+            Ok(blob) => shared
+                .get_or_load(blob.digest(), || folder.get::<Layers<StoredProduct>>(LAYERS_FILE)?.loaded())
+                .map(Body::Layers),
+            Err(_) if folder.has(LAYER_GRAPH_FILE) => session(LAYER_GRAPH_FILE).map(Body::Graph),
+            Err(_) => Ok(Body::None),
         };
         let tokenizer = folder.blob(TOKENIZER_FILE)?;
-        let ((embeddings, layers), pieces) = rayon::join(
-            || (session(EMBEDDINGS_FILE, Session::new), layers()),
+        let ((embeddings, body), pieces) = rayon::join(
+            || (session(EMBEDDINGS_FILE), body()),
             || shared.get_or_load(tokenizer.digest(), || WordPieces::new(tokenizer.bytes())),
         );
         let pooling = if folder.has(POOLING_FILE) { folder.get(POOLING_FILE)? } else { Pooling::default() };
         Ok(Self {
             embeddings: embeddings?,
-            layers: layers?,
+            body: body?,
             pieces: pieces?,
             shape: folder.get(SHAPE_FILE)?,
             pooling,
@@ -87,6 +102,7 @@ impl Encoder {
     /// Gives each doc a sentence vector and, if `keep_chars`, a vector for each character.
     pub fn encode(&self, docs: &mut [Doc], keep_chars: bool) -> Result<()> {
         let width = self.shape.width;
+        let mut docs = docs.iter_mut().filter_map(|doc| (!self.pool_lent(doc)).then_some(doc)).collect_vec();
         let pieces = docs.iter().map(|doc| self.pieces.cut(&doc.text)).collect::<Result<Vec<_>>>()?;
         for ((doc, pieces), rows) in docs.iter_mut().zip(&pieces).zip(self.rows(&pieces)?) {
             doc.features.sentence_vector = self.pooling.pool(&rows.pieces, &rows.marks, width);
@@ -97,6 +113,18 @@ impl Encoder {
         Ok(())
     }
 
+    /// Whether the doc has come with vectors that will do, and now has their mean.
+    fn pool_lent(&self, Doc { features, text, .. }: &mut Doc) -> bool {
+        let will_do =
+            |vectors: &CharVectors| vectors.width() == self.shape.width && self.pooling != Pooling::Start;
+        let Some(vectors) = features.lent_vectors.take().filter(will_do) else { return false };
+        features.sentence_vector = vec![0.0; self.shape.width];
+        vectors.write([Span::new(0, text.len())], &mut features.sentence_vector);
+        features.is_from_sentence_encoder = self.pooling != Pooling::Pieces;
+        features.char_vectors = Some(vectors);
+        true
+    }
+
     fn rows(&self, messages: &[Pieces]) -> Result<Vec<Rows>> {
         let windows = messages.iter().enumerate().flat_map(|(message, pieces)| {
             window::cover(pieces.ids.len(), self.shape.positions).map(move |window| (message, window))
@@ -104,7 +132,7 @@ impl Encoder {
         let runs = windows.batching(|windows| {
             let mut size = 0;
             let has_room = |(_, window): &(usize, Window)| {
-                size += window.read.len() + 2;
+                size += window.read.len() + 2 * self.margin();
                 size < RUN_SIZE
             };
             Some(windows.take_while_inclusive(has_room).collect_vec()).filter(|run| !run.is_empty())
@@ -124,34 +152,64 @@ impl Encoder {
         Ok(vectors)
     }
 
-    /// Encodes windows, each of the message at its index, in one run of the graph.
-    fn run(&self, messages: &[Pieces], windows: &[(usize, Window)]) -> Result<Vec<(usize, Rows)>> {
-        let lengths = windows.iter().map(|(_, window)| window.read.len() as i64 + 2);
-        let ids = windows
-            .iter()
-            .flat_map(|(message, window)| self.pieces.framed(&messages[*message].ids[window.read.clone()]));
-        let mut inputs = [
-            (graph::IDS, ids.collect_vec()),
-            (graph::POSITIONS, lengths.clone().flat_map(|length| 0..length).collect()),
-            (graph::LENGTHS, lengths.collect()),
-        ];
-        let mut integers = |name: &str| {
-            let (_, values) = inputs.iter_mut().find(|(known, _)| *known == name)?;
-            Some(Input::Integers(vec![values.len()], std::mem::take(values)))
-        };
-        let mut output = self.embeddings.run(&mut integers)?.pop();
-        if let Some(layers) = &self.layers {
-            output = layers.run(|name| integers(name).or_else(|| output.take().map(Input::Passed)))?.pop();
-        }
-        let output = output.ok_or_else(|| Error::model("the encoder gives no output"))?;
-        let (mut rest, width) = (output.floats()?, self.shape.width);
-        let rows_of = |(message, Window { read, kept }): &(usize, Window)| {
-            let own = rest.split_off(..(read.len() + 2) * width).unwrap_or_default();
-            let pieces = own[(1 + kept.start - read.start) * width..][..kept.len() * width].to_vec();
-            (*message, Rows { pieces, marks: [&own[..width], &own[own.len() - width..]].concat() })
-        };
-        Ok(windows.iter().map(rows_of).collect())
+    /// The rows that a mark takes at each end of a window.
+    fn margin(&self) -> usize {
+        usize::from(!matches!(&self.body, Body::Layers(layers) if layers.has_fixed_marks))
     }
+
+    /// The table's rows for some windows, end to end, and how many each has.
+    fn embed<'a>(&self, windows: impl Iterator<Item = &'a [i64]>) -> Result<(Vec<f32>, Vec<usize>)> {
+        let (mut ids, mut positions, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        for window in windows {
+            let length = window.len() + 2 * self.margin();
+            let framed = self.pieces.framed(window).zip(0..);
+            for (id, position) in framed.skip(1 - self.margin()).take(length) {
+                ids.push(id);
+                positions.push(position);
+            }
+            lengths.push(length);
+        }
+        let outputs = self.embeddings.run(|name| {
+            let values = match name {
+                embeddings::IDS => &mut ids,
+                embeddings::POSITIONS => &mut positions,
+                _ => return None,
+            };
+            Some(Input::Integers(vec![values.len()], std::mem::take(values)))
+        })?;
+        Ok((last_of(&outputs)?, lengths))
+    }
+
+    /// Encodes windows together, each of the message at its index.
+    fn run(&self, messages: &[Pieces], windows: &[(usize, Window)]) -> Result<Vec<(usize, Rows)>> {
+        let ids = windows.iter().map(|(message, window)| &messages[*message].ids[window.read.clone()]);
+        let ((mut vectors, lengths), width) = (self.embed(ids)?, self.shape.width);
+        match &self.body {
+            Body::None => (),
+            Body::Layers(layers) => layers.apply(&mut vectors, &lengths)?,
+            Body::Graph(graph) => {
+                vectors = last_of(&graph.run(|name| match name {
+                    "vectors" => Some(Input::Floats(vec![vectors.len() / width, width], vectors.clone())),
+                    "lengths" => Some(Input::Integers(
+                        vec![lengths.len()],
+                        lengths.iter().map(|&length| length as i64).collect(),
+                    )),
+                    _ => None,
+                })?)?
+            }
+        }
+        let (mut rest, margin) = (&vectors[..], self.margin() * width);
+        let rows_of = |((message, Window { read, kept }), length): (&(usize, Window), usize)| {
+            let own = rest.split_off(..length * width).unwrap_or_default();
+            let pieces = own[margin + (kept.start - read.start) * width..][..kept.len() * width].to_vec();
+            (*message, Rows { pieces, marks: [&own[..margin], &own[own.len() - margin..]].concat() })
+        };
+        Ok(windows.iter().zip(lengths).map(rows_of).collect())
+    }
+}
+
+fn last_of(outputs: &[Output]) -> Result<Vec<f32>> {
+    outputs.last().ok_or_else(|| Error::model("the encoder gives no output"))?.floats().map(<[f32]>::to_vec)
 }
 
 #[cfg(test)]

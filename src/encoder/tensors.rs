@@ -5,6 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use half::{bf16, f16};
+use ndarray::Array2;
 use pytorch_reader::{DType, PytorchReader};
 use safetensors::tensor::Metadata;
 use safetensors::{Dtype, SafeTensors};
@@ -71,6 +72,11 @@ impl Tensors {
             Some(Precision::Brain) => Ok(halves().map(|&half| bf16::from_le_bytes(half).to_f32()).collect()),
             None => Err(self.origin.error(format!("save `{name}` in floats of 16 or 32 bits"))),
         }
+    }
+
+    pub fn matrix(&self, name: &str, (rows, width): (usize, usize)) -> Result<Array2<f32>> {
+        Array2::from_shape_vec((rows, width), self.get(name, width)?)
+            .map_err(|_| self.origin.error(format!("`{name}` does not have {rows} rows")))
     }
 
     fn find(&self, name: &str) -> Option<Result<Tensor<'_>>> {

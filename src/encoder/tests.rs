@@ -4,12 +4,9 @@ use super::*;
 use crate::math;
 use crate::text::{Folding, Language, Span, Text};
 
-fn bert() -> Encoder {
-    Encoder::load(
-        &Weights::default_for(&Language::new("zh")).convert(Depth::Natural).unwrap(),
-        &Shared::default(),
-    )
-    .unwrap()
+fn bert(depth: Depth) -> Encoder {
+    Encoder::load(&Weights::default_for(&Language::new("zh")).convert(depth).unwrap(), &Shared::default())
+        .unwrap()
 }
 
 fn encoded(encoder: &Encoder, texts: &[&str]) -> Vec<Doc> {
@@ -38,7 +35,8 @@ fn int8_vectors_agree_with_an_independent_f32_run() {
         offset: usize,
         character: Vec<f32>,
     }
-    let (encoder, references) = (bert(), include_str!("../../tests/fixtures/bert-reference.jsonl"));
+    let (encoder, references) =
+        (bert(Depth::AtMost(4)), include_str!("../../tests/fixtures/bert-reference.jsonl"));
     for line in references.lines() {
         let reference: Reference = serde_json::from_str(line).unwrap();
         let doc = encoded(&encoder, &[&reference.text]).remove(0);
@@ -87,7 +85,7 @@ fn each_family_and_file_format_gives_the_vectors_of_transformers() {
 
 #[test]
 fn batch_mates_change_no_bit_and_long_text_is_read_to_its_end() {
-    let (encoder, long) = (bert(), "今天天气很好，".repeat(120) + "我要去上海");
+    let (encoder, long) = (bert(Depth::Natural), "今天天气很好，".repeat(120) + "我要去上海");
     let texts = ["明天上海天气怎么样", "", &long, "好"];
     let together = encoded(&encoder, &texts);
     for (text, doc) in texts.iter().zip(&together) {

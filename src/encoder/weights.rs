@@ -5,25 +5,30 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use super::blocks::FloatBlock;
 use super::checkpoint::{CONFIG_FILE, Checkpoint};
+use super::layers::Layers;
 use super::pooling::Pooling;
 use super::tensors::TENSOR_FILES;
 use super::{
-    EMBEDDINGS_FILE, EncoderSize, LAYERS_FILE, POOLING_FILE, SHAPE_FILE, TOKENIZER_FILE, graph, hub, pieces,
+    EMBEDDINGS_FILE, Encoder, EncoderSize, LAYERS_FILE, POOLING_FILE, SHAPE_FILE, TOKENIZER_FILE, embeddings,
+    hub, pieces, pruning,
 };
-use crate::archive::{FORMAT_VERSION, Folder, write_atomically};
+use crate::archive::{FORMAT_VERSION, Folder, Shared, write_atomically};
 use crate::cache;
 use crate::error::{Origin, Result};
 use crate::source::Source;
 use crate::text::Language;
 
 const CHECKSUM: &str = "sha256";
+const CHINESE_BERT: &str = "bert-base-chinese";
 /// A plain BERT's later layers add little to a classifier that cannot tune them.
 const PLAIN_LAYERS: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Depth {
-    /// All of a sentence encoder, whose last layer is the trained one; the first few of any other.
+    /// All of a sentence encoder, whose last layer is the trained one; the first few of any other,
+    /// which for Chinese BERT are pruned.
     Natural,
     AtMost(usize),
 }
@@ -48,7 +53,7 @@ pub enum Weights {
 impl Weights {
     pub fn default_for(language: &Language) -> Self {
         Self::on_hub(match language.code() {
-            "zh" => "bert-base-chinese",
+            "zh" => CHINESE_BERT,
             "en" => "sentence-transformers/all-MiniLM-L12-v2",
             _ => "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         })
@@ -86,7 +91,7 @@ impl Weights {
         let shape = EncoderSize { width: checkpoint.config.hidden_size, positions: checkpoint.positions() };
         let mut folder = Folder::of(SHAPE_FILE, &shape);
         folder.put_bytes(TOKENIZER_FILE, pieces::definition(self)?);
-        folder.put_bytes(EMBEDDINGS_FILE, graph::embeddings(&checkpoint)?);
+        folder.put_bytes(EMBEDDINGS_FILE, embeddings::graph(&checkpoint)?);
         let all = checkpoint.config.num_hidden_layers;
         let (layers, pooling) = match depth {
             Depth::AtMost(layers) if layers < all => (layers, None),
@@ -94,7 +99,13 @@ impl Weights {
             Depth::Natural => self.pooling()?.map_or((PLAIN_LAYERS, None), |pooling| (all, Some(pooling))),
         };
         if depth != Depth::AtMost(0) {
-            folder.put_bytes(LAYERS_FILE, graph::layers(&checkpoint, layers)?);
+            let layers = if depth == Depth::Natural && *self == Self::on_hub(CHINESE_BERT) {
+                pruning::thin_layers(&checkpoint, &Encoder::load(&folder, &Shared::default())?)?
+            } else {
+                let whole = |index| FloatBlock::read(&checkpoint, index).map(|block| block.whole());
+                Layers { blocks: (0..2 * layers).map(whole).collect::<Result<_>>()?, has_fixed_marks: false }
+            };
+            folder.put(LAYERS_FILE, &layers);
             folder.put(POOLING_FILE, &pooling.unwrap_or_default());
         }
         if let Some(Err(error)) = cached.map(|cached| write_cached(&cached, depth, &folder)) {

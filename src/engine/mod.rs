@@ -1,6 +1,5 @@
 //! From a config and data to a model file, and from that to a model that parses.
 
-mod depth;
 mod model;
 mod project;
 mod shortcut;
@@ -13,7 +12,7 @@ use std::sync::Mutex;
 pub use model::Model;
 pub use project::{Project, ProjectPaths};
 
-use crate::archive::{self, Archive, Folder, ShallowRecord, Shared, StageRecord};
+use crate::archive::{self, Archive, Shared, StageRecord};
 use crate::components::BUILT_IN;
 use crate::config::Entry;
 use crate::error::{Error, Result};
@@ -53,21 +52,7 @@ impl Engine {
     }
 
     pub fn load(&self, Archive { manifest, folders }: &Archive) -> Result<Model> {
-        let (own, twins) = folders.split_at(manifest.stages.len().min(folders.len()));
-        let (pipeline, components) = self.load_stages(&manifest.stages, own, &manifest.language)?;
-        let shallow = |twin: &ShallowRecord| {
-            self.load_stages(&twin.stages, twins, &manifest.language)
-                .map(|(pipeline, _)| (pipeline, twin.gate))
-        };
-        Model::new(manifest, pipeline, &components, manifest.shallow.as_ref().map(shallow).transpose()?)
-    }
-
-    fn load_stages(
-        &self,
-        stages: &[StageRecord],
-        folders: &[Folder],
-        language: &Language,
-    ) -> Result<(Pipeline, Vec<Box<dyn Component>>)> {
+        let (stages, language) = (&manifest.stages, &manifest.language);
         let components =
             stages.iter().map(|stage| self.component_of(stage, language)).collect::<Result<Vec<_>>>()?;
         let flows: Vec<_> = components.iter().map(|component| component.flow()).collect();
@@ -81,7 +66,7 @@ impl Engine {
             };
             pipeline.push(&stage.name, component.load(folder, &loading)?);
         }
-        Ok((pipeline, components))
+        Model::new(manifest, pipeline, &components)
     }
 
     fn component_of(&self, stage: &StageRecord, language: &Language) -> Result<Box<dyn Component>> {

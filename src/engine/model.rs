@@ -8,9 +8,9 @@ use serde_json::{Map, Value, json};
 
 use tokio::runtime::Runtime;
 
-use super::depth::certainty;
 use super::shortcut;
 use crate::archive::{Learned, Manifest};
+use crate::cores::Busy;
 use crate::data::{Domain, Extras};
 use crate::doc::{Doc, Hints, Progress, Route};
 use crate::error::{Origin, Result, suggestion};
@@ -30,8 +30,6 @@ pub struct Model {
     learned: Option<Learned>,
     whole_domain: Map<String, Value>,
     pipeline: Pipeline,
-    /// A faster twin of the pipeline, and the certainty at which its answer stands.
-    shallow: Option<(Pipeline, f32)>,
     extractors: Vec<String>,
     extras: Extras,
 }
@@ -41,7 +39,6 @@ impl Model {
         manifest: &Manifest,
         pipeline: Pipeline,
         components: &[Box<dyn Component>],
-        shallow: Option<(Pipeline, f32)>,
     ) -> Result<Self> {
         let extractors = manifest
             .stages
@@ -57,16 +54,13 @@ impl Model {
             learned: manifest.learned.clone(),
             whole_domain: manifest.whole_domain.clone(),
             pipeline,
-            shallow,
             extractors,
             extras: super::project::extras(&Vec::from_iter(
                 components.iter().flat_map(|component| component.learns_from()).copied(),
             )),
         };
         // Whatever is set up on first use is set up now, and a broken model never gets to serve.
-        for pipeline in model.shallow.iter().map(|(twin, _)| twin).chain([&model.pipeline]) {
-            pipeline.rehearse(0..usize::MAX, &mut [model.doc("明白 ok 三点")])?;
-        }
+        model.pipeline.rehearse(0..usize::MAX, &mut [model.doc("明白 ok 三点")])?;
         Ok(model)
     }
 
@@ -166,13 +160,6 @@ impl Model {
         })
     }
 
-    /// The same with no shallow twin, so that all the docs' features can be compared.
-    #[cfg(feature = "server")]
-    pub(crate) fn parse_all_in_depth(&self, docs: &mut [Doc]) -> Vec<Result<()>> {
-        docs.iter_mut().for_each(|doc| doc.progress = Progress::start(Route::Full));
-        self.parse_all(docs)
-    }
-
     /// Computes and calls out by turns, until every doc is done.
     fn finish(
         &self,
@@ -215,34 +202,21 @@ impl Model {
     }
 
     fn advance_together(&self, docs: &mut [Doc], times: &mut [Duration]) -> Result<()> {
+        let _busy = Busy::begin();
         for doc in docs.iter_mut().filter(|doc| doc.progress.route == Route::Undecided) {
             self.check(&doc.context.hints)?;
             doc.progress = Progress::start(match shortcut::read(doc, self.domain.as_ref()) {
                 Some(()) => Route::Shortcut,
-                None if self.shallow.is_some() => Route::Shallow,
-                None => Route::Full,
+                None => Route::Stages,
             });
         }
-        if let Some((twin, gate)) = &self.shallow {
-            twin.advance(docs, Route::Shallow, times)?;
-            // Certainty only falls once there is an intent, so a doc that is already unsure skips its call.
-            let can_be_judged = |doc: &Doc| !doc.is_waiting() || !doc.ranking.is_empty();
-            for doc in docs.iter_mut().filter(|doc| doc.progress.route == Route::Shallow) {
-                if can_be_judged(doc) && certainty(doc) < *gate {
-                    *doc = Doc { progress: Progress::start(Route::Full), ..doc.cleared() };
-                }
-            }
-        }
-        self.pipeline.advance(docs, Route::Full, times)
+        self.pipeline.advance(docs, times)
     }
 
     /// Makes the calls that docs wait for, and tells how each went.
     pub(crate) async fn call_out(&self, docs: impl Iterator<Item = &mut Doc>) -> Vec<Call> {
-        let mut calls = Vec::new();
-        for doc in docs.filter(|doc| doc.is_waiting()) {
-            let twin = self.shallow.as_ref().filter(|_| doc.progress.route == Route::Shallow);
-            calls.push(twin.map_or(&self.pipeline, |(twin, _)| twin).call_out(doc));
-        }
+        let calls: Vec<_> =
+            docs.filter(|doc| doc.is_waiting()).map(|doc| self.pipeline.call_out(doc)).collect();
         stream::iter(calls).buffer_unordered(BATCH).collect().await
     }
 }

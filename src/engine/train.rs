@@ -1,9 +1,7 @@
 use itertools::Itertools;
 
 use super::Engine;
-use crate::archive::{
-    Archive, Digest, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, ShallowRecord, StageRecord,
-};
+use crate::archive::{Archive, Digest, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, StageRecord};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
@@ -13,20 +11,11 @@ use crate::rasa::{PlannedStage, unused_data};
 use crate::source::Locator;
 use crate::text::Language;
 
-/// What stays the same while pipelines are trained for one model.
-#[derive(Clone, Copy)]
-pub(super) struct Course<'a> {
-    pub language: &'a Language,
-    pub locator: &'a Locator,
-    pub report: &'a dyn Fn(Note),
-}
-
-/// The stages that were not skipped: as they are stored, and loaded.
+/// The stages that were not skipped, as they are stored.
 #[derive(Default)]
-pub(super) struct Stages {
+struct Stages {
     records: Vec<StageRecord>,
     folders: Vec<Folder>,
-    pub pipeline: Pipeline,
 }
 
 impl Engine {
@@ -36,15 +25,8 @@ impl Engine {
     /// the examples, nor on the number of threads.
     pub fn train(&self, config: &Config, mut data: TrainingData, report: &dyn Fn(Note)) -> Result<Archive> {
         let (language, steps) = self.prepare(config, &mut data, report)?;
-        let course = Course { language: &language, locator: &config.locator, report };
-        let Stages { records: stages, mut folders, pipeline } = self.train_stages(course, &steps, &data)?;
-        let twin = if config.adaptive_depth { self.train_shallow(course, &steps, &data)? } else { None };
-        // Until here, the twin could share what the full pipeline had loaded.
-        drop(pipeline);
-        let shallow = twin.map(|(twin, gate)| {
-            folders.extend(twin.folders);
-            ShallowRecord { gate, stages: twin.records }
-        });
+        let Stages { records: stages, folders } =
+            self.train_stages(&steps, &data, &language, &config.locator, report)?;
         let mingbai_version = env!("CARGO_PKG_VERSION").to_owned();
         let manifest = Manifest {
             format_version: FORMAT_VERSION,
@@ -55,23 +37,24 @@ impl Engine {
             domain: data.domain,
             whole_domain: data.whole_domain,
             stages,
-            shallow,
         };
         Ok(Archive { manifest, folders })
     }
 
-    pub(super) fn train_stages(
+    fn train_stages(
         &self,
-        course: Course,
         steps: &[PlannedStage],
         data: &TrainingData,
+        language: &Language,
+        locator: &Locator,
+        report: &dyn Fn(Note),
     ) -> Result<Stages> {
-        let Course { language, locator, report } = course;
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
         let (mut done, mut corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
+        let mut pipeline = Pipeline::default();
         for (index, stage @ PlannedStage { entry, kind, component, .. }) in steps.iter().enumerate() {
             let training =
-                Training { language, data, entry, locator, earlier: &done.pipeline, corpus: &corpus, report };
+                Training { language, data, entry, locator, earlier: &pipeline, corpus: &corpus, report };
             let is_fed = flows[index].is_fed_by(&kept_flows);
             let folder = match if is_fed {
                 component.train(&training)?
@@ -91,7 +74,7 @@ impl Engine {
                 shared: &self.shared,
                 later: &flows[index + 1..],
             };
-            done.pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
+            pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
             let (options, references) = stage.stored_options();
             done.records.push(StageRecord {
                 name: entry.short_name().to_owned(),

@@ -7,7 +7,6 @@ use itertools::Itertools;
 
 use super::Evaluation;
 use super::trial::Trial;
-use crate::doc::Route;
 use crate::features::likeness::{self, Traits};
 
 const MOST: usize = 50;
@@ -44,9 +43,9 @@ impl Trial {
 /// For each, how much more it is like another label's examples than like its own label's, and how much
 /// less like those than they are like each other. None for a label's only example. `trials` are in
 /// the order of their labels.
-fn strangeness(trials: &[&Trial], meaning: f32) -> Vec<Option<f32>> {
+fn strangeness(trials: &[&Trial]) -> Vec<Option<f32>> {
     let traits = trials.iter().map(|trial| Traits::of(&trial.doc)).collect_vec();
-    let likeness = likeness::matrix(&traits.iter().collect_vec(), meaning);
+    let likeness = likeness::matrix(&traits.iter().collect_vec(), MEANING);
     let places = (0..trials.len()).collect_vec();
     let groups = places.chunk_by(|&a, &b| trials[a].label() == trials[b].label()).collect_vec();
     let mean = |one: usize, group: &[usize]| {
@@ -75,13 +74,10 @@ impl Evaluation {
         let is_plain =
             |trial: &&Trial| self.is_cross_validation && !trial.should_fall_back() && trial.parts().is_none();
         let trials = self.with_intents().filter(is_plain).sorted_by_key(|trial| trial.label()).collect_vec();
-        // A shallow twin's vectors cannot be compared with the full pipeline's.
-        let meaning =
-            if trials.iter().any(|trial| trial.doc.progress.route == Route::Shallow) { 0.0 } else { MEANING };
         let parts = trials.len().div_ceil(MOST_COMPARED);
         let scored = (0..parts).flat_map(|first| {
             let part = trials[first..].iter().step_by(parts).copied().collect_vec();
-            strangeness(&part, meaning).into_iter().zip(part)
+            strangeness(&part).into_iter().zip(part)
         });
         let scored = scored.filter_map(|(strangeness, trial)| {
             Some((strangeness? + ODDS_WEIGHT * trial.log_odds_against_label()?, trial))

@@ -1,13 +1,16 @@
 //! jieba, with a user's dictionaries.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
+use itertools::Itertools;
 use jieba_rs::Jieba;
 use regex::Regex;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Lookups;
 use crate::archive::{Folder, Shared};
 use crate::doc::Token;
 use crate::error::Result;
@@ -81,6 +84,10 @@ impl Word {
         Self { text: text.to_owned(), frequency, tag: tag.map(str::to_owned) }
     }
 
+    fn add_to(&self, jieba: &mut Jieba) {
+        jieba.add_word(&self.text, self.frequency, self.tag.as_deref());
+    }
+
     pub fn read_all(files: &[PathBuf], folding: Folding) -> Result<Vec<Self>> {
         let mut words = Vec::new();
         for file in files {
@@ -103,8 +110,52 @@ impl Dictionary {
     }
 }
 
+/// A user's words, beside jieba's own. To add them to it, jieba would copy its dictionary, at 30 MB a bot.
+struct Overlay {
+    words: Vec<Word>,
+    places: Lookups,
+    /// The sum of all frequencies, by which jieba divides each.
+    total: usize,
+}
+
+impl Overlay {
+    const COMMON_TOTAL: usize = 60_101_964;
+
+    fn new(words: Vec<Word>) -> Self {
+        let places = Lookups::new(words.iter().map(|word| word.text.as_str()).zip(0..));
+        let total = Self::COMMON_TOTAL + words.iter().filter_map(|word| word.frequency).sum::<usize>();
+        Self { words, places, total }
+    }
+
+    /// The entries of both dictionaries that bear on `text`. None if no word of the user's does.
+    fn excerpt(&self, text: &str) -> Option<Jieba> {
+        let places = self.places.find(text, |_| true).into_iter().map(|(_, place)| place as usize);
+        let own = places.sorted_unstable().dedup().map(|place| &self.words[place]).collect_vec();
+        let mut jieba = (!own.is_empty()).then(Jieba::empty)?;
+        let mut rest = self.total - own.iter().filter_map(|word| word.frequency).sum::<usize>();
+        let singles = text.split_inclusive(|_| true);
+        let common = COMMON_WORDS.cut_all(text).into_iter().map(|token| token.word).chain(singles);
+        for word in common.filter(|word| COMMON_WORDS.has_word(word)).sorted_unstable().dedup() {
+            // jieba tells a frequency, to within one, only of a word that it would cut out whole. Any
+            // other loses to its own parts wherever it stands.
+            let (frequency, tag) = match &COMMON_WORDS.tag(word, false)[..] {
+                [whole] => (COMMON_WORDS.suggest_freq(word), Some(whole.tag)),
+                _ => (1, None),
+            };
+            rest = rest.saturating_sub(jieba.add_word(word, Some(frequency), tag));
+        }
+        // No cut looks up a space, so it can stand for the words that were left out.
+        jieba.add_word(" ", Some(rest), Some("x"));
+        own.iter().for_each(|word| word.add_to(&mut jieba));
+        Some(jieba)
+    }
+}
+
 pub struct Segmenter {
-    jieba: Jieba,
+    /// jieba's own dictionary, or the one that replaces it.
+    main: Cow<'static, Jieba>,
+    /// The user's words, unless `main` has them.
+    overlay: Option<Overlay>,
     /// jieba-rs keeps its own tag for a word that it knows; Python's lets the user's win.
     tags: FxHashMap<Key, Key>,
 }
@@ -115,28 +166,24 @@ impl Segmenter {
     }
 
     pub fn load(folder: &Folder, shared: &Shared) -> Result<Arc<Self>> {
-        shared.get_or_load(folder.blob(FILE)?.digest(), || Ok(Self::new(&folder.get(FILE)?)))
+        shared.get_or_load(folder.blob(FILE)?.digest(), || Ok(Self::new(folder.get(FILE)?)))
     }
 
-    pub fn new(Dictionary { main, user }: &Dictionary) -> Self {
-        let mut jieba = Jieba::empty();
-        if main.is_empty() {
-            if !user.is_empty() {
-                // An empty jieba would first build a read-only dictionary, and keep it beside the
-                // one that takes words. A frequency of 0 keeps this word out of every cut.
-                jieba.add_word(" ", Some(0), None);
-            }
-            jieba.load_default_dict();
-        }
-        for word in main.iter().chain(user) {
-            jieba.add_word(&word.text, word.frequency, word.tag.as_deref());
-        }
+    pub fn new(Dictionary { main, user }: Dictionary) -> Self {
         let tags = user.iter().filter_map(|word| Some((Key::of(&word.text), Key::of(word.tag.as_ref()?))));
-        Self { jieba, tags: tags.collect() }
+        let tags = tags.collect();
+        if main.is_empty() {
+            return Self { main: Cow::Borrowed(&COMMON_WORDS), overlay: Some(Overlay::new(user)), tags };
+        }
+        let mut jieba = Jieba::empty();
+        main.iter().chain(&user).for_each(|word| word.add_to(&mut jieba));
+        Self { main: Cow::Owned(jieba), overlay: None, tags }
     }
 
     pub fn cut(&self, text: &Text) -> Vec<Token> {
-        let tagged = self.jieba.tag(text.folded.as_str(), true).into_iter();
+        let text = text.folded.as_str();
+        let excerpt = self.overlay.as_ref().and_then(|overlay| overlay.excerpt(text));
+        let tagged = excerpt.as_ref().unwrap_or(&self.main).tag(text, true).into_iter();
         let token = |word: jieba_rs::Tag| {
             let part_of_speech =
                 self.tags.get(&Key::of(word.word)).copied().unwrap_or_else(|| Key::of(word.tag));
@@ -171,9 +218,31 @@ mod tests {
     fn user_words_are_cut_whole_and_keep_their_tags() {
         let user = ["生椰拿铁", "北京 city"].map(Word::parse).into();
         let text = Text::new("😀北京的生椰拿鐵", Folding::WidthAndTraditional);
-        let tokens = Segmenter::new(&Dictionary { main: Vec::new(), user }).cut(&text);
+        let tokens = Segmenter::new(Dictionary { main: Vec::new(), user }).cut(&text);
         let words: Vec<_> = tokens.iter().map(|token| text.original.slice(token.span)).collect();
         assert_eq!(words, ["😀", "北京", "的", "生椰拿鐵"]);
         assert_eq!(tokens[1].part_of_speech, Key::of("city"));
+    }
+
+    #[test]
+    fn an_overlay_cuts_as_a_copy_of_the_whole_dictionary_does() {
+        let texts = include_str!("../intent/background/requests-zh.txt").lines();
+        let texts = texts.map(|text| Text::new(text, Folding::Width)).collect_vec();
+        // From every fourth text, two or three characters, which are seldom a word.
+        let endings = ["", " 3", " nz", " 2000 n", " 0"].into_iter().cycle();
+        let user = texts.iter().step_by(4).zip(endings).zip([3, 4].into_iter().cycle());
+        let user = user.map(|((text, ending), end)| {
+            Word::parse(&format!("{}{ending}", Span::new(1, end).of(text.folded.as_str())))
+        });
+        let user = user.collect_vec();
+        let mut copy = Jieba::new();
+        user.iter().for_each(|word| word.add_to(&mut copy));
+        let overlaid = Segmenter::new(Dictionary { main: Vec::new(), user });
+        let copied = Segmenter { main: Cow::Owned(copy), overlay: None, tags: overlaid.tags.clone() };
+        let cut = |segmenter: &Segmenter, text| {
+            segmenter.cut(text).iter().map(|token| (token.span, token.part_of_speech)).collect_vec()
+        };
+        let differing = texts.iter().filter(|text| cut(&overlaid, text) != cut(&copied, text));
+        assert_eq!(differing.map(|text| text.folded.as_str()).collect_vec(), [""; 0]);
     }
 }

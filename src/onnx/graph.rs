@@ -1,6 +1,5 @@
 use prost::Message;
 
-use super::kernels::DOMAIN;
 use super::proto;
 use crate::math;
 
@@ -62,9 +61,13 @@ impl Graph {
     }
 
     pub fn output(&mut self, name: &str, value: Wire) {
+        self.output_of::<f32>(name, value);
+    }
+
+    pub(super) fn output_of<T: Element>(&mut self, name: &str, value: Wire) {
         let named = self.wire(name.to_owned());
         self.push("Identity", &[value], &[named], &[]);
-        self.graph.output.push(value_info::<f32>(name));
+        self.graph.output.push(value_info::<T>(name));
     }
 
     pub fn constant<T: Element>(&mut self, shape: &[usize], values: &[T]) -> Wire {
@@ -88,19 +91,9 @@ impl Graph {
     }
 
     pub fn op_with(&mut self, operator: &str, inputs: &[Wire], attributes: &[(&str, Attribute)]) -> Wire {
-        let [output] = self.op_with_outputs(operator, inputs, attributes);
+        let output = self.fresh();
+        self.push(operator, inputs, &[output], attributes);
         output
-    }
-
-    pub fn op_with_outputs<const N: usize>(
-        &mut self,
-        operator: &str,
-        inputs: &[Wire],
-        attributes: &[(&str, Attribute)],
-    ) -> [Wire; N] {
-        let outputs = std::array::from_fn(|_| self.fresh());
-        self.push(operator, inputs, &outputs, attributes);
-        outputs
     }
 
     /// An operator whose second input is a list of integers: axes, a shape or pads.
@@ -123,22 +116,8 @@ impl Graph {
         (self.cast::<f32>(rows), steps)
     }
 
-    /// A weight matrix given with a row for each output, as columns of seven bits and a scale for each.
-    /// Without VNNI, x86 sums two products in sixteen bits, which eight-bit weights would overflow.
-    pub fn quantized_weights(&mut self, weights: &[f32], inputs: usize) -> (Wire, Wire) {
-        let step = |row: &[f32]| row.iter().fold(1e-12_f32, |most, weight| most.max(weight.abs())) / 63.0;
-        let steps: Vec<_> = weights.chunks(inputs).map(step).collect();
-        let rows = weights.chunks(inputs).zip(&steps);
-        let bytes: Vec<_> = rows
-            .flat_map(|(row, step)| row.iter().map(move |weight| (weight / step).round() as i8))
-            .collect();
-        let columns: Vec<i8> =
-            (0..inputs).flat_map(|input| bytes[input..].iter().step_by(inputs).copied()).collect();
-        (self.constant(&[inputs, steps.len()], &columns), self.vector(&steps))
-    }
-
     pub fn into_bytes(self) -> Vec<u8> {
-        let opsets = [("", 18), ("com.microsoft", 1), (DOMAIN, 1)];
+        let opsets = [("", 18), ("com.microsoft", 1)];
         let opset_import =
             opsets.map(|(domain, version)| proto::OperatorSet { domain: domain.to_owned(), version }).into();
         proto::Model {

@@ -1,22 +1,15 @@
-//! Two operators of our own. With them a batch is one matrix of word pieces with no padding, and
-//! each message's numbers come out the same, bit for bit, whatever else is in the batch.
+//! The two operators of our own that the encoder graphs of model format 1 call.
 
 use ort::operator::{
     ComputeContext, Kernel, KernelContext, Operator, OperatorDomain, OperatorInput, OperatorOutput,
 };
 use ort::value::TensorElementType::{Float32, Int64, Uint8};
 
-use crate::math::{self, vectorized};
+use crate::math;
 
-pub(super) const DOMAIN: &str = "mingbai";
+const DOMAIN: &str = "mingbai";
 
-/// Floats `[rows, width]` to bytes around [`QUANTIZED_ZERO`], and a scale for each row `[rows, 1]`.
-pub const QUANTIZE_ROWS: &str = "mingbai:QuantizeRows";
-pub const QUANTIZED_ZERO: u8 = 128;
-
-/// Self-attention inside each sequence. Takes queries, keys and values side by side
-/// `[rows, 3 * width]`, their bias, each sequence's length and the number of heads.
-pub const PACKED_ATTENTION: &str = "mingbai:PackedAttention";
+pub(super) const QUANTIZED_ZERO: u8 = 128;
 
 pub(super) fn domain() -> ort::Result<OperatorDomain> {
     OperatorDomain::new(DOMAIN)?.add(QuantizeRows)?.add(PackedAttention)
@@ -35,7 +28,11 @@ fn matrix_shape(shape: &[i64]) -> ort::Result<(usize, usize)> {
 }
 
 // Kernels hold no state, since threads share them.
+
+/// Floats `[rows, width]` to bytes around [`QUANTIZED_ZERO`], and a scale for each row `[rows, 1]`.
 struct QuantizeRows;
+/// Self-attention inside each sequence. Takes queries, keys and values side by side
+/// `[rows, 3 * width]`, their bias, each sequence's length and the number of heads.
 struct PackedAttention;
 
 impl Operator for QuantizeRows {
@@ -118,7 +115,7 @@ impl Kernel for PackedAttention {
         let mut output = output.try_extract_tensor_mut::<f32>()?.1;
         for &length in lengths {
             let sequence = packed.split_off(..length as usize * stride).unwrap_or_default();
-            attend(
+            math::attend(
                 sequence,
                 bias,
                 heads,
@@ -126,36 +123,5 @@ impl Kernel for PackedAttention {
             );
         }
         Ok(())
-    }
-}
-
-vectorized! {
-    fn attend(packed: &[f32], bias: &[f32], heads: usize, output: &mut [f32]) {
-        let (stride, width) = (bias.len(), bias.len() / 3);
-        let size = width / heads;
-        let scale = (size as f32).sqrt().recip();
-        let length = packed.len() / stride;
-        // A head's keys as columns, so that a query's scores come out side by side in registers.
-        let padded = length.next_multiple_of(math::LANES);
-        let (mut keys, mut scores, mut query) = (vec![0.0; size * padded], vec![0.0; padded], vec![0.0; size]);
-        for head in (0..width).step_by(size) {
-            for (at, row) in packed.chunks_exact(stride).enumerate() {
-                // The keys' bias shifts all of a query's scores alike, which softmax cannot see.
-                keys.chunks_exact_mut(padded).zip(&row[width + head..]).for_each(|(column, &key)| column[at] = key);
-            }
-            for (row, output) in packed.chunks_exact(stride).zip(output.chunks_exact_mut(width)) {
-                for ((query, value), bias) in query.iter_mut().zip(&row[head..]).zip(&bias[head..]) {
-                    *query = (value + bias) * scale;
-                }
-                scores.fill(0.0);
-                math::add_rows(&mut scores, &query, &keys, padded);
-                scores[length..].fill(f32::NEG_INFINITY);
-                math::softmax(&mut scores);
-                // The weights sum to one, so the values' bias is added once.
-                let output = &mut output[head..][..size];
-                output.copy_from_slice(&bias[2 * width + head..][..size]);
-                math::add_rows(output, &scores[..length], &packed[2 * width + head..], stride);
-            }
-        }
     }
 }

@@ -3,10 +3,11 @@
 mod graph;
 mod kernels;
 mod library;
+mod product;
 mod proto;
 mod session;
 
 pub use graph::{Attribute, Graph, Wire};
-pub use kernels::{PACKED_ATTENTION, QUANTIZE_ROWS, QUANTIZED_ZERO};
 pub use library::use_onnx_runtime;
+pub use product::{Product, QuantizedRows, StoredProduct};
 pub use session::{Input, Output, Session};

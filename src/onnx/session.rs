@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use ort::AsPointer;
 use ort::environment::Environment;
 use ort::logging::LogLevel;
-use ort::value::{DynValue, Tensor};
+use ort::value::{DynValue, Tensor, TensorRef};
 
 use super::{kernels, library};
 use crate::error::{Error, Result};
@@ -14,15 +14,17 @@ use crate::error::{Error, Result};
 pub enum Input {
     Floats(Vec<usize>, Vec<f32>),
     Integers(Vec<usize>, Vec<i64>),
-    /// Another graph's output, as it is.
-    Passed(Output),
 }
 
-/// A tensor of floats that a graph gave.
+/// A tensor that a graph gave.
 pub struct Output(DynValue);
 
 impl Output {
     pub fn floats(&self) -> Result<&[f32]> {
+        Ok(self.0.try_extract_tensor().map_err(failure)?.1)
+    }
+
+    pub(super) fn integers(&self) -> Result<&[i32]> {
         Ok(self.0.try_extract_tensor().map_err(failure)?.1)
     }
 }
@@ -40,8 +42,8 @@ impl Session {
         Self::open(graph, int8_products_saturate())
     }
 
-    /// For one whose integer weights are all [`super::Graph::quantized_weights`].
-    pub fn with_narrow_weights(graph: &[u8]) -> Result<Self> {
+    /// For one whose integer weights have seven bits at most.
+    pub(super) fn with_narrow_weights(graph: &[u8]) -> Result<Self> {
         Self::open(graph, false)
     }
 
@@ -83,20 +85,31 @@ impl Session {
                 .ok_or_else(|| failure(format!("the graph has an unknown input `{name}`")))?
             {
                 Input::Floats(shape, values) => Tensor::from_array((shape, values)).map(Tensor::into_dyn),
-                Input::Passed(Output(tensor)) => Ok(tensor),
                 Input::Integers(shape, values) => Tensor::from_array((shape, values)).map(Tensor::into_dyn),
             };
             tensors.push(tensor.map_err(failure)?);
         }
-        self.run_shared(&tensors).map_err(failure)
+        self.run_shared(&tensors.iter().collect::<Vec<_>>()).map_err(failure)
+    }
+
+    /// Runs a graph of one input and one output.
+    pub(super) fn run_on_bytes(&self, shape: [usize; 2], bytes: &[u8]) -> Result<Output> {
+        let tensor = TensorRef::from_array_view((shape, bytes)).map_err(failure)?.into_dyn();
+        self.run_shared(&[&tensor])
+            .map_err(failure)?
+            .pop()
+            .ok_or_else(|| failure("the graph gives no output"))
     }
 
     /// `ort` wants `&mut` for a run, which would mean a copy of the weights for each thread.
     #[expect(unsafe_code)]
-    fn run_shared(&self, tensors: &[DynValue]) -> ort::Result<Vec<Output>> {
+    fn run_shared(&self, tensors: &[&DynValue]) -> ort::Result<Vec<Output>> {
+        if tensors.len() != self.inputs.len() {
+            return Err(ort::Error::new("the graph has other inputs than it was given"));
+        }
         let pointers = |names: &[CString]| names.iter().map(|name| name.as_ptr()).collect::<Vec<_>>();
         let (input_names, output_names) = (pointers(&self.inputs), pointers(&self.outputs));
-        let inputs: Vec<_> = tensors.iter().map(AsPointer::ptr).collect();
+        let inputs: Vec<_> = tensors.iter().map(|tensor| tensor.ptr()).collect();
         let mut outputs = vec![ptr::null_mut(); output_names.len()];
         // SAFETY: ONNX Runtime's CPU provider, the only one in use, allows concurrent runs of one
         // session. Each array outlives the call and has the length given with it. Each output is a

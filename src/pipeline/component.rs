@@ -3,7 +3,7 @@
 use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::{Flow, Loading, Material, Training};
 use crate::archive::Folder;
@@ -31,11 +31,6 @@ pub trait Component: Send + Sync {
     /// The parts of the data, beyond intents and entities, that it learns from.
     fn learns_from(&self) -> &'static [Material] {
         &[]
-    }
-
-    /// The options that make it much cheaper, if there are such, for the pipeline's shallow twin.
-    fn shallow_options(&self) -> Option<Map<String, Value>> {
-        None
     }
 
     /// Learns from the data, and returns everything that [`Self::load`] will need.

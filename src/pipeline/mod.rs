@@ -46,11 +46,11 @@ impl Pipeline {
         self.stages.iter().map(|(name, stage)| (name, &**stage))
     }
 
-    /// Runs the docs on `route` until each is done or waits for another server, and adds to each stage's time.
-    pub(crate) fn advance(&self, docs: &mut [Doc], route: Route, times: &mut [Duration]) -> Result<()> {
+    /// Runs the docs until each is done or waits for another server, and adds to each stage's time.
+    pub(crate) fn advance(&self, docs: &mut [Doc], times: &mut [Duration]) -> Result<()> {
         let mut started = Instant::now();
         for (index, ((name, stage), time)) in self.stages().zip(times).enumerate() {
-            let due = Progress { route, stage: index, is_waiting: false };
+            let due = Progress { route: Route::Stages, stage: index, is_waiting: false };
             if docs.iter().all(|doc| doc.progress != due) {
                 continue;
             }
@@ -63,7 +63,7 @@ impl Pipeline {
                         sign(doc, name);
                         let is_waiting = stage.call_out(doc).is_some();
                         doc.progress =
-                            Progress { stage: index + usize::from(!is_waiting), is_waiting, route };
+                            Progress { stage: index + usize::from(!is_waiting), is_waiting, ..due };
                     }
                     Ok(())
                 },

@@ -19,17 +19,15 @@ pub struct PlannedStage {
     pub entry: Entry,
     pub kind: Kind,
     pub component: Box<dyn Component>,
-    /// The options that the config sets or implies.
-    given: Map<String, Value>,
     /// Every option, defaults included.
     pub options: Value,
 }
 
 impl PlannedStage {
     fn new(entry: Entry, kind: Kind, given: Map<String, Value>) -> Result<Self> {
-        let configured = kind.configure(given.clone().into());
+        let configured = kind.configure(given.into());
         let configured = configured.map_err(|error| entry.origin.error(error.to_string()))?;
-        Ok(Self { entry, kind, component: configured.component, given, options: configured.options })
+        Ok(Self { entry, kind, component: configured.component, options: configured.options })
     }
 
     fn of_class(entry: Entry, kind: Kind) -> Result<Self> {
@@ -55,11 +53,6 @@ impl PlannedStage {
             }
         }
         (options, references)
-    }
-
-    /// The same stage, with some options set anew.
-    pub fn with(&self, changes: Map<String, Value>) -> Result<Self> {
-        Self::new(self.entry.clone(), self.kind, self.given.clone().into_iter().chain(changes).collect())
     }
 }
 

@@ -85,7 +85,7 @@ impl Surveyor {
         });
         let chosen = turns.k_smallest(MOST_EXAMPLES).collect_vec();
         let mut docs = chosen.iter().map(|(.., text)| model.doc(text)).collect_vec();
-        model.parse_all_in_depth(&mut docs);
+        model.parse_all(&mut docs);
         Self {
             kept: HashMap::new(),
             examples: chosen
@@ -100,7 +100,7 @@ impl Surveyor {
     /// Reads the messages at `places`. One that the model fails on is passed over.
     pub fn read(&mut self, model: &Model, messages: &[Message], places: &[usize]) {
         let mut docs = places.iter().map(|&place| model.doc(&messages[place].text)).collect_vec();
-        let outcomes = model.parse_all_in_depth(&mut docs);
+        let outcomes = model.parse_all(&mut docs);
         let read = places.iter().zip(&docs).zip(outcomes).filter(|(_, outcome)| outcome.is_ok());
         self.kept.extend(read.map(|((&place, doc), _)| (place, (Reading::of(doc), Traits::of(doc)))));
         let promises = self

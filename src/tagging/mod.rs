@@ -16,7 +16,7 @@ use self::qualifier::{Mention, Qualifier};
 use crate::data::{Annotation, Example};
 use crate::doc::{Doc, Entity};
 use crate::features::units::{self, Spelling, Unit};
-use crate::lexical::patterns::Lookups;
+use crate::lexical::Lookups;
 use crate::lexical::segmenter::straddles_words;
 use crate::math;
 use crate::nn::Chain;
@@ -191,7 +191,7 @@ impl Annotator {
         self.tilt_to_patterns(doc, units, &mut scores);
         self.tilt_to_intent(doc, &mut scores);
         let mut found = Vec::new();
-        for (Chunk { positions, label }, confidence) in decode(self.tags, chain, &scores, doc) {
+        for (Chunk { positions, label }, confidence) in decode(self.tags, chain, &scores) {
             let entity = |kind| Entity {
                 confidence: Some(confidence),
                 ..Entity::new(kind, units::cover(&units[positions.clone()]), &doc.text)
@@ -206,8 +206,6 @@ impl Annotator {
         });
         found.iter_mut().zip(roles).for_each(|(entity, role)| entity.role = role);
         found.iter_mut().zip(groups).for_each(|(entity, group)| entity.group = group);
-        let qualifiers = found.iter().flat_map(|entity| [&entity.role, &entity.group]).flatten();
-        doc.tagging_confidence *= qualifiers.map(|qualifier| qualifier.confidence).product::<f32>();
         doc.entities.extend(found);
     }
 
@@ -241,11 +239,9 @@ impl Annotator {
     }
 }
 
-/// The best chunks, each with the least probability that any of its positions has its label. The
-/// probability of them all, with no others, goes into `doc`.
-pub fn decode(tags: TagSet, chain: &Chain, scores: &[f32], doc: &mut Doc) -> Vec<(Chunk, f32)> {
+/// The best chunks, each with the least probability that any of its positions has its label.
+pub fn decode(tags: TagSet, chain: &Chain, scores: &[f32]) -> Vec<(Chunk, f32)> {
     let (path, posterior) = (chain.best_path(scores), chain.posterior(scores));
-    doc.tagging_confidence *= (chain.path_score(scores, &path) - posterior.log_normalizer).exp().min(1.0);
     let (chunks, marginals) = (tags.decode(&path), posterior.marginals);
     let with_confidence = |chunk: Chunk| {
         let at_position =

@@ -161,7 +161,7 @@ impl Stage for ImportedTagger {
                 doc.text.chars().iter().positions(|c| !c.is_whitespace()).map(|at| Span::new(at, at + 1));
             let units = Unit::describe(doc, characters.collect(), Spelling::default());
             for (chunk, confidence) in
-                tagging::decode(self.tables.tags, &self.chain, &self.scores(doc, &units)?, doc)
+                tagging::decode(self.tables.tags, &self.chain, &self.scores(doc, &units)?)
             {
                 let entity = Entity::new(
                     Arc::clone(&self.tables.labels[chunk.label]),

@@ -98,7 +98,7 @@ impl Component for BilstmCrfEntityExtractor {
                 Word::read_all(&training.files("dictionary_path", path)?, training.language.folding())?;
             let dictionary = Dictionary { main: Vec::new(), user };
             dictionary.store(&mut folder);
-            segmenter = Some(Segmenter::new(&dictionary));
+            segmenter = Some(Segmenter::new(dictionary));
         }
         if self.imported.store(training, &mut folder)? {
             return Ok(folder.into());

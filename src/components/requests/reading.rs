@@ -2,7 +2,7 @@
 
 use super::knowledge::{Knowledge, Purpose};
 use crate::discourse::Draft;
-use crate::doc::{Doc, Entity, Intent};
+use crate::doc::{CharVectors, Doc, Entity, Features, Intent};
 use crate::error::Result;
 use crate::intent::scope::Assessment;
 use crate::math;
@@ -30,6 +30,8 @@ pub struct Reader<'a> {
     pub bot: &'a Knowledge,
     pub earlier: Earlier<'a>,
     pub rejudges: bool,
+    /// The message's own vectors, if its drafts are to take those.
+    pub lender: Option<&'a CharVectors>,
 }
 
 impl Reader<'_> {
@@ -42,6 +44,10 @@ impl Reader<'_> {
     pub fn read(&self, drafts: Vec<Draft>, like: &Reading) -> Result<Vec<Reading>> {
         let doc = |draft: &Draft| Doc {
             context: like.doc.context.clone(),
+            features: Features {
+                lent_vectors: self.lender.map(|vectors| vectors.part(draft.sources())),
+                ..Features::default()
+            },
             ..Doc::new(Text::new(draft.text(), like.doc.text.folding()))
         };
         let mut docs: Vec<_> = drafts.iter().map(doc).collect();

@@ -1,6 +1,5 @@
 //! The data's regexes and lookup tables, matched inside text that has no spaces.
 
-mod lookups;
 mod python;
 
 use std::sync::Arc;
@@ -8,7 +7,7 @@ use std::sync::Arc;
 use fancy_regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 
-pub use self::lookups::Lookups;
+use super::Lookups;
 use super::segmenter::straddles_words;
 use crate::config::options::Count;
 use crate::data::{NamedRegex, TrainingData};

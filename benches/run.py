@@ -18,6 +18,7 @@ import phrases
 import scale
 import stages
 import wheel
+import wide
 from harness import Bench
 
 import review
@@ -40,9 +41,11 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "wheel": wheel.costs,
     "rasa": serving.against_rasa,
     "server": serving.under_stress,
+    "bots": serving.many_bots,
     "stages": stages.costs,
     "lengths": scale.lengths,
     "sizes": scale.sizes,
+    "wide": wide.costs,
 }
 
 if __name__ == "__main__":

@@ -1,15 +1,17 @@
 """Throughput, latency and memory: beside Rasa, and under stress."""
 
-import shutil
+import random
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import rasa_peer
 from harness import DEFAULT, LIGHT, ROOT, Bench, Json, Server, examples, show
+from scale import word
 
 
 def messages(bench: Bench) -> list[Json]:
-    return [{"text": example["text"]} for example in examples(bench.data / "smp2019/test.json")]
+    """Another set's texts, which are unlike those that the models here learn from."""
+    return [{"text": example["text"]} for example in examples(bench.data / "cais/test.json")]
 
 
 def profile(bench: Bench, server: Server) -> Json:
@@ -71,13 +73,17 @@ def under_stress(bench: Bench) -> None:
             resident.append(server.megabytes())
         show("swaps under load", {"swaps": swaps, "failed": failed, "resident_mb_every_10_s": resident})
 
-    # Five trainings, ten copies of each. A server shares the encoder and the dictionary, and nothing else.
-    for first in range(5):
-        bot, _ = bench.train(
-            DEFAULT, bench.write_examples("bot.json", examples(data)[first::13][:150]), f"many/{first}"
-        )
-        for copy in range(first + 5, 50, 5):
-            shutil.copy(bot, bot.with_name(f"{copy}.tar.gz"))
+
+def many_bots(bench: Bench) -> None:
+    """Fifty bots, each with its own examples and dictionary. They share the encoder and nothing else."""
+    real, dice = examples(bench.data / "smp2019/train.json"), random.Random(1)
+    # The number of passes changes no model's size.
+    config = DEFAULT.read_text("utf-8").replace("DIETClassifier", "DIETClassifier\n    passes: 1")
+    (bench.scratch / "dict").mkdir()
+    for bot in range(50):
+        bench.write("dict/user.txt", "\n".join(word(dice, 3) for _ in range(1000)))
+        data = bench.write_examples("bot.json", dice.sample(real, 150))
+        bench.train(bench.write("config.yml", config), data, f"many/{bot}")
     with bench.serve("-m", "models/many", "--models", "models/many") as server:
         answered = sum(
             server.call(f"POST /models/{bot}/model/parse", {"text": "你好"})[0] == 200 for bot in range(50)

@@ -11,6 +11,10 @@ static PARSING: AtomicUsize = AtomicUsize::new(0);
 static CORES: LazyLock<usize> =
     LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZero::get));
 
+/// Not rayon's global pool, where a short message could wait behind long work.
+static POOL: LazyLock<Option<ThreadPool>> =
+    LazyLock::new(|| ThreadPoolBuilder::new().thread_name(|_| "assist".to_owned()).build().ok());
+
 /// Counts its thread as parsing, for as long as it lives.
 pub struct Busy(());
 
@@ -35,9 +39,6 @@ fn are_idle() -> bool {
 /// Runs `work` where [`map`] can share it out. A pool's threads hand each other work without going to
 /// sleep in between, so the move pays only once.
 pub fn with_idle<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    // Not rayon's global pool, where a short message could wait behind long work.
-    static POOL: LazyLock<Option<ThreadPool>> =
-        LazyLock::new(|| ThreadPoolBuilder::new().thread_name(|_| "assist".to_owned()).build().ok());
     if rayon::current_thread_index().is_none()
         && are_idle()
         && let Some(pool) = &*POOL
@@ -54,4 +55,11 @@ pub fn map<'a, I: Sync, T: Send>(items: &'a [I], work: impl Fn(&'a I) -> T + Sen
     } else {
         items.iter().map(work).collect()
     }
+}
+
+/// Has each thread that may have lent a hand run `chore`, when it is next free.
+#[cfg(feature = "server")]
+pub fn tell_all(chore: fn()) {
+    rayon::spawn_broadcast(move |_| chore());
+    LazyLock::get(&POOL).into_iter().flatten().for_each(|pool| pool.spawn_broadcast(move |_| chore()));
 }

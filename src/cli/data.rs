@@ -214,7 +214,10 @@ fn rest_file(sheet: &Path) -> PathBuf {
     sheet.with_extension("rest.yml")
 }
 
-fn write(data: TrainingData, path: &Path, target: Target) -> Result<()> {
+fn write(mut data: TrainingData, path: &Path, target: Target) -> Result<()> {
+    if let Target::Text(Format::Yaml | Format::Markdown) = target {
+        data.group_by_intent();
+    }
     let files = match target {
         Target::Text(format) => vec![(summary(&data), path.to_owned(), data.render(format)?.into_bytes())],
         Target::Sheet(format) => {

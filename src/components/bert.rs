@@ -1,6 +1,7 @@
 use std::path::Path;
 
-use crate::encoder::{Depth, Encoder, Weights};
+use crate::encoder::{Access, Depth, Encoder, Weights};
+use crate::pipeline::Purpose;
 use crate::pipeline::prelude::*;
 
 #[derive(Serialize, Deserialize)]
@@ -91,7 +92,12 @@ impl Component for BertVectorsFeaturizer {
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {
-        let encoder = Encoder::load(folder, loading.shared)?;
+        let mut encoder = Encoder::load(folder, loading.shared)?;
+        match loading.purpose {
+            Purpose::Serving => (),
+            Purpose::Training => encoder.use_cache(folder, Access::ReadAndWrite)?,
+            Purpose::PostedTraining => encoder.use_cache(folder, Access::Read)?,
+        }
         Ok(Box::new(Encode { encoder, keep_chars: loading.is_read_later(Datum::CharVectors) }))
     }
 }

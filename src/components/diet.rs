@@ -39,10 +39,13 @@ impl Default for DietClassifier {
 const CLASSIFIER_FILE: &str = "classifier.bin";
 /// With this many examples, features that occur once take most of the memory and add no accuracy.
 const AMPLE: usize = 1000;
+/// Passes beyond fifty help only a bot so small that it has read fewer examples than this by then.
+const SMALL_BOT_READINGS: usize = 7500;
 
 impl DietClassifier {
     fn recipe(&self, annotator: Annotator, intents: Intents, examples: usize) -> Recipe<'static> {
-        let passes = self.passes.map_or_else(|| usual_epochs(examples, 30.0), |passes| passes.0);
+        let usual_passes = usual_epochs(examples, 30.0).min((SMALL_BOT_READINGS / examples.max(1)).max(50));
+        let passes = self.passes.map_or(usual_passes, |passes| passes.0);
         // A few examples are soon learned by heart from the encoder's wide vectors.
         let vector_dropout = if examples < AMPLE { 0.6 } else { VECTOR_DROPOUT };
         let input = InputSize { char_dim: 128, seg_dim: 0, pretrained: None, cues: &[], vector_dropout };
@@ -50,7 +53,7 @@ impl DietClassifier {
             annotator,
             // Networks of different kinds make different mistakes.
             bodies: [BodyKind::Dilated, BodyKind::Bilstm].into_iter().cycle().take(self.ensemble.0).collect(),
-            shape: TaggerSize { input, lstm_dim: 96, dropout: 0.2 },
+            shape: TaggerSize { input, lstm_dim: if examples < AMPLE { 64 } else { 96 }, dropout: 0.2 },
             rare: if examples < AMPLE { Rare::Kept } else { Rare::Dropped },
             intents,
             schedule: Schedule::new(examples, passes, (examples / 16).clamp(8, 32)),

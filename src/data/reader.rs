@@ -135,6 +135,7 @@ impl Reader {
         if example.text.chars().all(|c| Folding::Width.char(c).is_whitespace()) {
             self.notes.push(example.origin.note("a blank example is left out"));
         } else {
+            example.entities.shrink_to_fit();
             self.data.examples.push(example);
         }
     }

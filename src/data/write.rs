@@ -1,5 +1,6 @@
 //! Writes training data, and proves by reading it back that nothing is lost.
 
+use indexmap::IndexSet;
 use itertools::Itertools;
 
 use super::{Reader, RelationExample, TrainingData, json, markdown, yaml};
@@ -24,6 +25,12 @@ impl Format {
 }
 
 impl TrainingData {
+    /// Moves each intent's examples up to its first one, so that a file has one block for it.
+    pub fn group_by_intent(&mut self) {
+        let mut intents = IndexSet::new();
+        self.examples.sort_by_cached_key(|example| intents.insert_full(example.intent.clone()).0);
+    }
+
     /// The text of one file that holds all this but the domain; or an error that names the first
     /// thing that the format cannot hold.
     pub fn render(&self, format: Format) -> Result<String> {

@@ -15,6 +15,10 @@ impl Draft {
         Self(text.original.as_str().chars().zip(0..).map(|(c, at)| (c, Span::new(at, at + 1))).collect())
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn text(&self) -> String {
         self.0.iter().map(|&(c, _)| c).collect()
     }

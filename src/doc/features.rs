@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use half::f16;
 use half::slice::HalfFloatSliceExt;
+use half::vec::HalfFloatVecExt;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
@@ -56,8 +57,10 @@ enum Pieces {
 impl CharVectors {
     /// `vectors` has a row of `width` for each of `spans`.
     pub fn new(vectors: &[f32], width: usize, spans: &[Span], chars: usize) -> Self {
-        let mut pieces = vec![f16::ZERO; vectors.len()];
-        pieces.convert_from_f32_slice(vectors);
+        Self::of_halves(Vec::from_f32_slice(vectors), width, spans, chars)
+    }
+
+    pub(crate) fn of_halves(pieces: Vec<f16>, width: usize, spans: &[Span], chars: usize) -> Self {
         let mut piece_of_char = vec![None; chars];
         for (piece, span) in spans.iter().enumerate() {
             piece_of_char[span.range()].fill(Some(piece as u32));

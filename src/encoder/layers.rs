@@ -141,10 +141,15 @@ impl Shard<Product> {
 }
 
 vectorized! {
-    /// The usual approximation by tanh, which errs by far less than rounding to a byte does.
+    /// The normal distribution is a minimax polynomial here. GELU then errs by under 0.001, which is far less
+    /// than rounding to a byte does.
     fn gelu(values: &mut [f32]) {
+        const REACH: f32 = 3.75;
+        const ODD_TERMS: [f32; 6] = [0.396_304_5, -6.238_512e-2, 7.772_715_5e-3, -6.053_197e-4, 2.601_607e-5, -4.670_054e-7];
         for x in values {
-            *x *= math::sigmoid(*x * (1.595_769 + 0.071_354_82 * *x * *x));
+            let near = math::larger(-math::larger(-*x, -REACH), -REACH);
+            let series = ODD_TERMS.into_iter().rev().reduce(|sum, term| sum * (near * near) + term);
+            *x *= 0.5 + near * series.unwrap_or_default();
         }
     }
 
@@ -162,6 +167,23 @@ vectorized! {
         let scale = (math::dot(vector, vector) / count + norm.epsilon).sqrt().recip();
         for ((x, gain), shift) in vector.iter_mut().zip(&norm.gain).zip(&norm.shift) {
             *x = *x * scale * gain + shift;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn gelu_is_near_the_exact_one() {
+        let inputs = [-30.0, -3.0, -2.0, -1.0, -0.5, 0.0, 0.5, 1.0, 2.0, 3.0, 30.0];
+        let exact =
+            [0.0, -0.00405, -0.0455, -0.15866, -0.15427, 0.0, 0.34573, 0.84134, 1.9545, 2.99595, 30.0];
+        let mut outputs = inputs;
+        gelu(&mut outputs);
+        for (output, exact) in outputs.into_iter().zip(exact) {
+            assert!((output - exact).abs() < 0.001, "{output} for {exact}");
         }
     }
 }

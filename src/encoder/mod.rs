@@ -9,11 +9,14 @@ mod pieces;
 mod pooling;
 mod pruning;
 mod tensors;
+mod vector_cache;
 mod weights;
 mod window;
 
 use std::sync::Arc;
 
+use half::f16;
+use half::vec::HalfFloatVecExt;
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,13 +24,16 @@ use serde::{Deserialize, Serialize};
 use self::layers::Layers;
 use self::pieces::{Pieces, WordPieces};
 use self::pooling::Pooling;
+pub use self::vector_cache::Access;
+use self::vector_cache::VectorCache;
 pub use self::weights::{Depth, Weights};
 use self::window::Window;
-use crate::archive::{Folder, Shared};
+use crate::archive::{Digest, Folder, Shared};
+use crate::cache;
 use crate::doc::{CharVectors, Doc};
 use crate::error::{Error, Result};
 use crate::onnx::{Input, Output, Session, StoredProduct};
-use crate::text::Span;
+use crate::text::{Folding, Span, Text};
 
 // Two files, so that encoders of different depths share the embeddings.
 const EMBEDDINGS_FILE: &str = "embeddings.onnx";
@@ -39,7 +45,7 @@ const SHAPE_FILE: &str = "shape.bin";
 const POOLING_FILE: &str = "pooling.bin";
 
 /// Word pieces in one run of the graph: enough to amortise the weights, few enough for the cache.
-const RUN_SIZE: usize = 256;
+const RUN_SIZE: usize = 240;
 /// Bounds the memory that one message takes.
 const RUNS_AT_ONCE: usize = 8;
 
@@ -61,9 +67,17 @@ pub struct Encoder {
     pieces: Arc<WordPieces>,
     shape: EncoderSize,
     pooling: Pooling,
+    cache: Option<VectorCache>,
 }
 
-/// The encoder's output for one message.
+/// One message's vectors, as a doc gets them.
+#[derive(Debug, PartialEq)]
+struct Encoded {
+    sentence: Vec<f32>,
+    pieces: Vec<f16>,
+}
+
+/// The last layer's output for one message.
 struct Rows {
     pieces: Vec<f32>,
     /// Those of each window's start and end marks, unless they are fixed.
@@ -96,21 +110,49 @@ impl Encoder {
             pieces: pieces?,
             shape: folder.get(SHAPE_FILE)?,
             pooling,
+            cache: None,
         })
+    }
+
+    /// `folder` is the one that it was loaded from.
+    pub fn use_cache(&mut self, folder: &Folder, access: Access) -> Result<()> {
+        // One vector as computed now stands for whatever else bears on the numbers, such as the processor.
+        let sample = self.pieces.cut(&Text::new("明白 ok", Folding::Width))?;
+        let sample = self.encode_anew(&[&sample.ids])?.remove(0).sentence;
+        let identity = format!("{:?} {sample:?}", folder.checksums());
+        self.cache =
+            Some(VectorCache::new(cache::folder().join("vectors"), Digest::of(identity.as_bytes()), access));
+        Ok(())
     }
 
     /// Gives each doc a sentence vector and, if `keep_chars`, a vector for each character.
     pub fn encode(&self, docs: &mut [Doc], keep_chars: bool) -> Result<()> {
         let width = self.shape.width;
-        let mut docs = docs.iter_mut().filter_map(|doc| (!self.pool_lent(doc)).then_some(doc)).collect_vec();
+        let docs = docs.iter_mut().filter_map(|doc| (!self.pool_lent(doc)).then_some(doc)).collect_vec();
         let pieces = docs.iter().map(|doc| self.pieces.cut(&doc.text)).collect::<Result<Vec<_>>>()?;
-        for ((doc, pieces), rows) in docs.iter_mut().zip(&pieces).zip(self.rows(&pieces)?) {
-            doc.features.sentence_vector = self.pooling.pool(&rows.pieces, &rows.marks, width);
+        let cached = pieces.iter().map(|pieces| self.cache.as_ref()?.read(&pieces.ids, width)).collect_vec();
+        let missing = pieces.iter().zip(&cached).filter(|(_, cached)| cached.is_none());
+        let mut fresh =
+            self.encode_anew(&missing.map(|(pieces, _)| &pieces.ids[..]).collect_vec())?.into_iter();
+        for (doc, Pieces { spans, .. }, cached) in itertools::izip!(docs, &pieces, cached) {
+            let Encoded { sentence, pieces } =
+                cached.or_else(|| fresh.next()).expect("one for each missing text");
+            doc.features.sentence_vector = sentence;
             doc.features.is_from_sentence_encoder = self.pooling != Pooling::Pieces;
             doc.features.char_vectors =
-                keep_chars.then(|| CharVectors::new(&rows.pieces, width, &pieces.spans, doc.text.len()));
+                keep_chars.then(|| CharVectors::of_halves(pieces, width, spans, doc.text.len()));
         }
         Ok(())
+    }
+
+    fn encode_anew(&self, messages: &[&[i64]]) -> Result<Vec<Encoded>> {
+        let encoded = |(Rows { pieces, marks }, ids): (Rows, &&[i64])| {
+            let sentence = self.pooling.pool(&pieces, &marks, self.shape.width);
+            let encoded = Encoded { sentence, pieces: Vec::from_f32_slice(&pieces) };
+            self.cache.iter().for_each(|cache| cache.write(ids, &encoded));
+            encoded
+        };
+        Ok(self.rows(messages)?.into_iter().zip(messages).map(encoded).collect())
     }
 
     /// Whether the doc has come with vectors that will do, and now has their mean.
@@ -125,21 +167,23 @@ impl Encoder {
         true
     }
 
-    fn rows(&self, messages: &[Pieces]) -> Result<Vec<Rows>> {
-        let windows = messages.iter().enumerate().flat_map(|(message, pieces)| {
-            window::cover(pieces.ids.len(), self.shape.positions).map(move |window| (message, window))
+    fn rows(&self, messages: &[&[i64]]) -> Result<Vec<Rows>> {
+        // A model of format 1 learned from windows that overlap more.
+        let overlap = if matches!(self.body, Body::Graph(_)) { 10 } else { 20 };
+        let windows = messages.iter().enumerate().flat_map(|(message, ids)| {
+            window::cover(ids.len(), self.shape.positions, overlap).map(move |window| (message, window))
         });
         let runs = windows.batching(|windows| {
             let mut size = 0;
             let has_room = |(_, window): &(usize, Window)| {
-                size += window.read.len() + 2 * self.margin();
+                size += window.read.len() + 2 * self.mark_rows();
                 size < RUN_SIZE
             };
             Some(windows.take_while_inclusive(has_room).collect_vec()).filter(|run| !run.is_empty())
         });
-        let room = |pieces: &Pieces| Vec::with_capacity(pieces.ids.len() * self.shape.width);
+        let room = |ids: &[i64]| Vec::with_capacity(ids.len() * self.shape.width);
         let mut vectors =
-            messages.iter().map(|pieces| Rows { pieces: room(pieces), marks: Vec::new() }).collect_vec();
+            messages.iter().map(|ids| Rows { pieces: room(ids), marks: Vec::new() }).collect_vec();
         // A lone run stays on this thread. A long message's runs go to whatever cores are idle.
         for wave in runs.collect_vec().chunks(RUNS_AT_ONCE) {
             let outputs: Vec<_> =
@@ -153,7 +197,7 @@ impl Encoder {
     }
 
     /// The rows that a mark takes at each end of a window.
-    fn margin(&self) -> usize {
+    fn mark_rows(&self) -> usize {
         usize::from(!matches!(&self.body, Body::Layers(layers) if layers.has_fixed_marks))
     }
 
@@ -161,9 +205,9 @@ impl Encoder {
     fn embed<'a>(&self, windows: impl Iterator<Item = &'a [i64]>) -> Result<(Vec<f32>, Vec<usize>)> {
         let (mut ids, mut positions, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
         for window in windows {
-            let length = window.len() + 2 * self.margin();
+            let length = window.len() + 2 * self.mark_rows();
             let framed = self.pieces.framed(window).zip(0..);
-            for (id, position) in framed.skip(1 - self.margin()).take(length) {
+            for (id, position) in framed.skip(1 - self.mark_rows()).take(length) {
                 ids.push(id);
                 positions.push(position);
             }
@@ -181,8 +225,8 @@ impl Encoder {
     }
 
     /// Encodes windows together, each of the message at its index.
-    fn run(&self, messages: &[Pieces], windows: &[(usize, Window)]) -> Result<Vec<(usize, Rows)>> {
-        let ids = windows.iter().map(|(message, window)| &messages[*message].ids[window.read.clone()]);
+    fn run(&self, messages: &[&[i64]], windows: &[(usize, Window)]) -> Result<Vec<(usize, Rows)>> {
+        let ids = windows.iter().map(|(message, window)| &messages[*message][window.read.clone()]);
         let ((mut vectors, lengths), width) = (self.embed(ids)?, self.shape.width);
         match &self.body {
             Body::None => (),
@@ -198,7 +242,7 @@ impl Encoder {
                 })?)?
             }
         }
-        let (mut rest, margin) = (&vectors[..], self.margin() * width);
+        let (mut rest, margin) = (&vectors[..], self.mark_rows() * width);
         let rows_of = |((message, Window { read, kept }), length): (&(usize, Window), usize)| {
             let own = rest.split_off(..length * width).unwrap_or_default();
             let pieces = own[margin + (kept.start - read.start) * width..][..kept.len() * width].to_vec();

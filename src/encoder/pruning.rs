@@ -12,9 +12,9 @@ use super::blocks::FloatBlock;
 use super::checkpoint::Checkpoint;
 use super::layers::{Block, Layers, Mixer};
 use crate::error::Result;
-use crate::math;
 use crate::onnx::StoredProduct;
 use crate::text::{Folding, Text};
+use crate::{cores, math};
 
 /// Model-written requests of many trades, with as many different characters as could be had.
 const SAMPLE: &str = include_str!("sample-zh.txt");
@@ -36,15 +36,13 @@ pub fn thin_layers(checkpoint: &Checkpoint, embedder: &Encoder) -> Result<Layers
     let own_rows = sequences.iter().flat_map(|&(first, last)| first + 1..last).collect_vec();
 
     let mut blocks = Vec::new();
-    let knob: Vec<usize> =
-        std::env::var("KEPT").map_or(KEPT.to_vec(), |k| k.split(',').map(|n| n.parse().unwrap()).collect());
-    for (index, kept) in knob.into_iter().enumerate() {
+    for (index, kept) in KEPT.into_iter().enumerate() {
         let mut block = FloatBlock::read(checkpoint, index)?;
         let (whole, width) = (block.whole().loaded()?, block.down.nrows());
         if let Mixer::Attention { .. } = block.mixer {
             block.marks = mean_marks(&vectors, width, &sequences);
         }
-        let shards = crate::cores::with_idle(|| whole.apply(&mut vectors, &lengths))?;
+        let shards = cores::with_idle(|| whole.apply(&mut vectors, &lengths))?;
         let activity = own_rows.iter().flat_map(|&row| shards.iter().flat_map(move |shard| shard.row(row)));
         let activity = Array2::from_shape_vec((own_rows.len(), block.down.ncols()), activity.collect());
         blocks.push(thin(block, activity.expect("the shards cover every unit"), kept));

@@ -1,8 +1,6 @@
-use itertools::Itertools;
-
 use super::*;
 use crate::math;
-use crate::text::{Folding, Language, Span, Text};
+use crate::text::Language;
 
 fn bert(depth: Depth) -> Encoder {
     Encoder::load(&Weights::default_for(&Language::new("zh")).convert(depth).unwrap(), &Shared::default())

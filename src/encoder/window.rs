@@ -12,11 +12,12 @@ pub struct Window {
     pub kept: Range<usize>,
 }
 
-/// Windows whose kept parts tile `0..pieces`, for an encoder with `positions` positions.
-pub fn cover(pieces: usize, positions: usize) -> impl Iterator<Item = Window> {
+/// Windows whose kept parts tile `0..pieces`, for an encoder with `positions` positions. At each
+/// end, one piece in `overlap` is read only as context.
+pub fn cover(pieces: usize, positions: usize, overlap: usize) -> impl Iterator<Item = Window> {
     // Two positions go to the start and end marks.
     let size = positions.min(LONGEST).saturating_sub(2).max(1);
-    let margin = size / 10;
+    let margin = size / overlap;
     let mut done = 0;
     std::iter::from_fn(move || {
         let start = usize::saturating_sub(done, margin);
@@ -34,8 +35,8 @@ mod tests {
     #[test]
     fn every_piece_is_kept_once_by_a_window_that_fits() {
         for (pieces, positions) in itertools::iproduct!(0..400, [3, 16, 512]) {
-            assert!(cover(pieces, positions).flat_map(|window| window.kept).eq(0..pieces));
-            assert!(cover(pieces, positions).all(|Window { read, kept }| {
+            assert!(cover(pieces, positions, 10).flat_map(|window| window.kept).eq(0..pieces));
+            assert!(cover(pieces, positions, 10).all(|Window { read, kept }| {
                 read.len() + 2 <= positions && read.start <= kept.start && kept.end <= read.end
             }));
         }

@@ -16,7 +16,7 @@ use crate::archive::{self, Archive, Shared, StageRecord};
 use crate::components::BUILT_IN;
 use crate::config::Entry;
 use crate::error::{Error, Result};
-use crate::pipeline::{Component, Kind, Loading, Pipeline};
+use crate::pipeline::{Component, Kind, Loading, Pipeline, Purpose};
 use crate::rasa::{Planner, USE_THE_WHEEL};
 use crate::text::Language;
 
@@ -63,6 +63,7 @@ impl Engine {
                 language,
                 shared: &self.shared,
                 later: &flows[index + 1..],
+                purpose: Purpose::Serving,
             };
             pipeline.push(&stage.name, component.load(folder, &loading)?);
         }

@@ -1,12 +1,12 @@
 use itertools::Itertools;
 
 use super::Engine;
-use crate::archive::{Archive, Digest, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, StageRecord};
+use crate::archive::{Archive, Encoding, FORMAT_VERSION, Folder, Learned, Manifest, StageRecord};
 use crate::config::Config;
 use crate::data::TrainingData;
 use crate::error::{Note, Result};
 use crate::lexical::patterns::PatternOptions;
-use crate::pipeline::{Corpus, Loading, Pipeline, Trained, Training};
+use crate::pipeline::{Corpus, Loading, Pipeline, Purpose, Trained, Training};
 use crate::rasa::{PlannedStage, unused_data};
 use crate::source::Locator;
 use crate::text::Language;
@@ -50,12 +50,12 @@ impl Engine {
         report: &dyn Fn(Note),
     ) -> Result<Stages> {
         let flows = steps.iter().map(|step| step.component.flow()).collect_vec();
-        let (mut done, mut corpus, mut kept_flows) = (Stages::default(), Corpus::default(), Vec::new());
-        let mut pipeline = Pipeline::default();
+        let (mut done, mut corpus, mut pipeline) =
+            (Stages::default(), Corpus::default(), Pipeline::default());
         for (index, stage @ PlannedStage { entry, kind, component, .. }) in steps.iter().enumerate() {
             let training =
                 Training { language, data, entry, locator, earlier: &pipeline, corpus: &corpus, report };
-            let is_fed = flows[index].is_fed_by(&kept_flows);
+            let is_fed = flows[index].is_fed_by(&corpus.flows);
             let folder = match if is_fed {
                 component.train(&training)?
             } else {
@@ -73,6 +73,7 @@ impl Engine {
                 language,
                 shared: &self.shared,
                 later: &flows[index + 1..],
+                purpose: if locator.is_confined() { Purpose::PostedTraining } else { Purpose::Training },
             };
             pipeline.push(entry.short_name(), component.load(&folder, &loading)?);
             let (options, references) = stage.stored_options();
@@ -85,10 +86,8 @@ impl Engine {
                 references,
                 files: folder.checksums(),
             });
-            let identity = serde_json::json!([kind.name, stage.options, folder.checksums()]).to_string();
-            corpus.stages.push((flows[index], Digest::of(identity.as_bytes())));
+            corpus.flows.push(flows[index]);
             done.folders.push(folder);
-            kept_flows.push(flows[index]);
         }
         Ok(done)
     }

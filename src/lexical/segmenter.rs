@@ -19,7 +19,7 @@ use crate::text::{Folding, Key, Span, Text, is_han};
 
 const FILE: &str = "dictionary.bin";
 
-/// jieba's own dictionary, for asking what is an ordinary word. It is compiled in, so it takes no memory.
+/// jieba's own dictionary, for asking what is an ordinary word. All models share it.
 pub static COMMON_WORDS: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 
 /// Whether both ends of `span` lie inside other words, as those of 上海 do in 晚上海口.
@@ -151,11 +151,14 @@ impl Overlay {
     }
 }
 
+enum Words {
+    Overlaid(Overlay),
+    /// A dictionary in place of jieba's own, with the user's words in it.
+    Replaced(Jieba),
+}
+
 pub struct Segmenter {
-    /// jieba's own dictionary, or the one that replaces it.
-    main: Cow<'static, Jieba>,
-    /// The user's words, unless `main` has them.
-    overlay: Option<Overlay>,
+    words: Words,
     /// jieba-rs keeps its own tag for a word that it knows; Python's lets the user's win.
     tags: FxHashMap<Key, Key>,
 }
@@ -173,17 +176,24 @@ impl Segmenter {
         let tags = user.iter().filter_map(|word| Some((Key::of(&word.text), Key::of(word.tag.as_ref()?))));
         let tags = tags.collect();
         if main.is_empty() {
-            return Self { main: Cow::Borrowed(&COMMON_WORDS), overlay: Some(Overlay::new(user)), tags };
+            // jieba takes a tenth of a second to index its words, and the later stages can load meanwhile.
+            rayon::spawn(|| _ = LazyLock::force(&COMMON_WORDS));
+            return Self { words: Words::Overlaid(Overlay::new(user)), tags };
         }
         let mut jieba = Jieba::empty();
         main.iter().chain(&user).for_each(|word| word.add_to(&mut jieba));
-        Self { main: Cow::Owned(jieba), overlay: None, tags }
+        Self { words: Words::Replaced(jieba), tags }
     }
 
     pub fn cut(&self, text: &Text) -> Vec<Token> {
         let text = text.folded.as_str();
-        let excerpt = self.overlay.as_ref().and_then(|overlay| overlay.excerpt(text));
-        let tagged = excerpt.as_ref().unwrap_or(&self.main).tag(text, true).into_iter();
+        let jieba = match &self.words {
+            Words::Overlaid(overlay) => {
+                overlay.excerpt(text).map_or(Cow::Borrowed(&*COMMON_WORDS), Cow::Owned)
+            }
+            Words::Replaced(jieba) => Cow::Borrowed(jieba),
+        };
+        let tagged = jieba.tag(text, true).into_iter();
         let token = |word: jieba_rs::Tag| {
             let part_of_speech =
                 self.tags.get(&Key::of(word.word)).copied().unwrap_or_else(|| Key::of(word.tag));
@@ -238,7 +248,7 @@ mod tests {
         let mut copy = Jieba::new();
         user.iter().for_each(|word| word.add_to(&mut copy));
         let overlaid = Segmenter::new(Dictionary { main: Vec::new(), user });
-        let copied = Segmenter { main: Cow::Owned(copy), overlay: None, tags: overlaid.tags.clone() };
+        let copied = Segmenter { words: Words::Replaced(copy), tags: overlaid.tags.clone() };
         let cut = |segmenter: &Segmenter, text| {
             segmenter.cut(text).iter().map(|token| (token.span, token.part_of_speech)).collect_vec()
         };

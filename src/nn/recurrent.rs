@@ -57,10 +57,12 @@ vectorized! {
         let mut recurrent = vec![0.0; width];
         for rows in pass.sequences {
             let (mut output, mut memory) = (vec![0.0; size], vec![0.0; size]);
-            for row in steps(rows, pass.reversed) {
+            for (row, step) in steps(rows, pass.reversed).zip(0..) {
                 flat_mut(&mut pass.previous)[row * size..][..size].copy_from_slice(&output);
                 recurrent.fill(0.0);
-                math::add_rows(&mut recurrent, &output, weights, width);
+                if step > 0 {
+                    math::add_rows(&mut recurrent, &output, weights, width);
+                }
                 let input = &inputs[row * width..][..width];
                 let saved = &mut flat_mut(&mut pass.saved)[row * SAVED_BLOCKS * size..];
                 // Every gate but the last is a sigmoid of the two shares.
@@ -85,7 +87,7 @@ vectorized! {
         let mut of_hiddens = of_inputs.clone();
         for rows in pass.sequences {
             let (mut of_output, mut of_memory) = (vec![0.0; size], vec![0.0; size]);
-            for row in steps(rows, !pass.reversed) {
+            for (row, steps_left) in steps(rows, !pass.reversed).zip((0..rows.len()).rev()) {
                 math::add_scaled(&mut of_output, 1.0, &gradient[row * size..]);
                 let saved = &flat(&pass.saved)[row * SAVED_BLOCKS * size..];
                 let of_input = &mut flat_mut(&mut of_inputs)[row * width..][..width];
@@ -102,7 +104,9 @@ vectorized! {
                         of_hidden[2 * size..].iter_mut().zip(&saved[size..]).for_each(|(slope, reset)| *slope *= reset);
                     }
                 }
-                math::add_rows(&mut of_output, of_hidden, transposed, size);
+                if steps_left > 0 {
+                    math::add_rows(&mut of_output, of_hidden, transposed, size);
+                }
             }
         }
         (of_inputs, of_hiddens)

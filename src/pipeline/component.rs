@@ -41,7 +41,7 @@ pub trait Component: Send + Sync {
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>>;
 }
 
-pub type Earlier<'a> = &'a dyn Fn(&mut [Doc]) -> Result<()>;
+pub type Earlier<'a> = &'a (dyn Fn(&mut [Doc]) -> Result<()> + Sync);
 
 /// A trained, read-only step. A doc's result must not depend on the other docs.
 pub trait Stage: Send + Sync {

@@ -2,6 +2,15 @@ use super::{Datum, Flow};
 use crate::archive::Shared;
 use crate::text::Language;
 
+/// What a stage is loaded for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Serving,
+    Training,
+    /// Training on what a caller sent, of which nothing may stay on the disk.
+    PostedTraining,
+}
+
 /// What a component may know as it loads.
 pub struct Loading<'a> {
     /// The component's [version](super::Component::version) when it wrote the files.
@@ -10,6 +19,7 @@ pub struct Loading<'a> {
     pub shared: &'a Shared,
     /// The stages that will run after this one.
     pub later: &'a [Flow],
+    pub purpose: Purpose,
 }
 
 impl Loading<'_> {

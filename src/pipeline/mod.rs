@@ -5,7 +5,6 @@ mod flow;
 mod loading;
 pub mod prelude;
 mod training;
-mod vector_cache;
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -17,7 +16,7 @@ use itertools::Itertools;
 
 pub use component::{Component, Configured, Earlier, Kind, Stage, Trained};
 pub use flow::{Datum, Flow, Material, run_order};
-pub use loading::Loading;
+pub use loading::{Loading, Purpose};
 pub use training::{Corpus, Training};
 
 pub use crate::config::options;

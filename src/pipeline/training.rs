@@ -6,9 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::vector_cache::VectorCache;
 use super::{Datum, Flow, Pipeline};
-use crate::archive::Digest;
 use crate::config::Entry;
 use crate::data::TrainingData;
 use crate::doc::{Doc, Shelf};
@@ -37,8 +35,8 @@ pub struct Training<'a> {
 pub struct Corpus {
     /// The examples as docs, and how many stages have been over them.
     docs: RefCell<(Arc<Vec<Doc>>, usize)>,
-    /// Each trained stage's flow, and the digest of its options and files.
-    pub(crate) stages: Vec<(Flow, Digest)>,
+    /// Those of the stages trained so far.
+    pub(crate) flows: Vec<Flow>,
 }
 
 impl Training<'_> {
@@ -67,33 +65,14 @@ impl Training<'_> {
     /// Built-in texts, with only what a classifier of whole messages reads.
     pub(crate) fn featurize(&self, texts: impl Iterator<Item = &'static str>) -> Result<Vec<Doc>> {
         let mut docs = self.blank_docs(texts);
-        for (index, (flow, digest)) in self.corpus.stages.iter().enumerate() {
-            let stage = index..index + 1;
-            if flow.gives.contains(&Datum::SentenceVector) && !docs.is_empty() {
-                self.encode(stage, *digest, &mut docs)?;
-            } else if [Datum::Tokens, Datum::SparseFeatures, Datum::Patterns]
-                .into_iter()
-                .any(|datum| flow.may_give(datum))
-            {
-                self.process(stage, &mut docs)?;
+        let read = [Datum::Tokens, Datum::SparseFeatures, Datum::Patterns, Datum::SentenceVector];
+        for (index, flow) in self.corpus.flows.iter().enumerate() {
+            if read.into_iter().any(|datum| flow.may_give(datum)) {
+                self.process(index..index + 1, &mut docs)?;
             }
         }
-        Ok(docs)
-    }
-
-    fn encode(&self, stage: Range<usize>, digest: Digest, docs: &mut [Doc]) -> Result<()> {
-        self.process(stage.clone(), &mut docs[..1])?;
-        let sample = &docs[0].features.sentence_vector;
-        let (cache, width) = (VectorCache::new(digest, sample, docs), sample.len().max(1));
-        match cache.read() {
-            Some(vectors) => docs
-                .iter_mut()
-                .zip(vectors.chunks(width))
-                .for_each(|(doc, vector)| doc.features.sentence_vector = vector.to_vec()),
-            None => self.process(stage, &mut docs[1..]).map(|()| cache.write(docs))?,
-        }
         docs.iter_mut().for_each(|doc| doc.features.char_vectors = None);
-        Ok(())
+        Ok(docs)
     }
 
     /// The file, or the files in the folder, that an option names.

@@ -20,6 +20,7 @@ pub fn frugally<T>(load: impl FnOnce() -> T) -> T {
 /// Both allocators would keep what is free: ours for Rust, and the C library's for ONNX Runtime.
 pub fn release_freed() {
     mimalloc::collect(true);
+    crate::cores::tell_all(|| mimalloc::collect(true));
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     #[expect(unsafe_code)]
     // SAFETY: the call takes no pointer, touches only free memory, and may come from any thread.

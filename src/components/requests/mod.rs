@@ -35,8 +35,8 @@ impl Default for RequestFinder {
 }
 
 const FILE: &str = "requests.bin";
-/// The parts of a longer message keep the vectors that they have in it, which costs a little accuracy.
-const LONGEST_ENCODED_AGAIN: usize = 300;
+/// The characters of one message's drafts that the encoder reads. It bounds what a long message costs.
+const MOST_ENCODED_AGAIN: usize = 400;
 
 impl Component for RequestFinder {
     fn flow(&self) -> Flow {
@@ -73,10 +73,13 @@ impl Stage for Find {
 
     fn process_with(&self, docs: &mut [Doc], earlier: Earlier) -> Result<()> {
         for doc in docs.iter_mut().filter(|doc| !doc.text.is_blank()) {
-            let lender = doc.features.char_vectors.as_ref().filter(|_| {
-                doc.text.len() > std::env::var("LEND").map_or(LONGEST_ENCODED_AGAIN, |n| n.parse().unwrap())
-            });
-            let reader = Reader { bot: &self.bot, earlier, rejudges: self.options.near_misses, lender };
+            let reader = Reader {
+                bot: &self.bot,
+                earlier,
+                rejudges: self.options.near_misses,
+                vectors: doc.features.char_vectors.as_ref(),
+                allowance: MOST_ENCODED_AGAIN.into(),
+            };
             let mut whole = reader.as_typed(doc);
             if self.options.typing_slips {
                 whole = slips::mend(&reader, whole)?;

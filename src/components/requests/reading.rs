@@ -1,7 +1,12 @@
 //! What the earlier stages make of a message, or of a draft of it.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+
 use super::knowledge::{Knowledge, Purpose};
-use crate::discourse::Draft;
+use crate::cores;
+use crate::discourse::{Draft, signs};
 use crate::doc::{CharVectors, Doc, Entity, Features, Intent};
 use crate::error::Result;
 use crate::intent::scope::Assessment;
@@ -14,6 +19,10 @@ pub const LIKELY: f32 = -1.1;
 /// The same for a confidence of 0.7, and for one of 0.999.
 pub const SURE: f32 = 0.85;
 pub const CERTAIN: f32 = 7.0;
+/// What a clause that is worded as a request gains, in the choice of those to encode again.
+const ASKING: f32 = 1.5;
+/// The drafts that one thread takes at once.
+const BATCH: usize = 12;
 
 pub struct Reading {
     pub draft: Draft,
@@ -30,8 +39,10 @@ pub struct Reader<'a> {
     pub bot: &'a Knowledge,
     pub earlier: Earlier<'a>,
     pub rejudges: bool,
-    /// The message's own vectors, if its drafts are to take those.
-    pub lender: Option<&'a CharVectors>,
+    /// The message's own, for its drafts to take once `allowance` is spent.
+    pub vectors: Option<&'a CharVectors>,
+    /// The characters that may still be encoded.
+    pub allowance: AtomicUsize,
 }
 
 impl Reader<'_> {
@@ -40,19 +51,50 @@ impl Reader<'_> {
         self.judge(Draft::of(&doc.text), doc.clone())
     }
 
-    /// Parses drafts of the message that `like` is a reading of.
+    /// Parses drafts of the message that `like` is a reading of. If they are too long to encode again,
+    /// all are read with the message's vectors, and the likeliest then with their own.
     pub fn read(&self, drafts: Vec<Draft>, like: &Reading) -> Result<Vec<Reading>> {
+        if self.vectors.is_none() || self.spend(drafts.iter().map(Draft::len).sum()) {
+            return self.parse(drafts, like, None);
+        }
+        let mut readings = self.parse(drafts, like, self.vectors)?;
+        let promise =
+            |at: usize| readings[at].log_odds() + if signs::asks(readings[at].text()) { ASKING } else { 0.0 };
+        let ranked = (0..readings.len()).sorted_by(|&a, &b| promise(b).total_cmp(&promise(a)));
+        let chosen = ranked.filter(|&at| self.spend(readings[at].draft.len())).collect_vec();
+        let again = self.parse(chosen.iter().map(|&at| readings[at].draft.clone()).collect(), like, None)?;
+        chosen.into_iter().zip(again).for_each(|(at, reading)| readings[at] = reading);
+        Ok(readings)
+    }
+
+    fn spend(&self, chars: usize) -> bool {
+        self.allowance.try_update(Relaxed, Relaxed, |left| left.checked_sub(chars)).is_ok()
+    }
+
+    fn parse(
+        &self,
+        drafts: Vec<Draft>,
+        like: &Reading,
+        lender: Option<&CharVectors>,
+    ) -> Result<Vec<Reading>> {
         let doc = |draft: &Draft| Doc {
             context: like.doc.context.clone(),
             features: Features {
-                lent_vectors: self.lender.map(|vectors| vectors.part(draft.sources())),
+                lent_vectors: lender.map(|vectors| vectors.part(draft.sources())),
                 ..Features::default()
             },
             ..Doc::new(Text::new(draft.text(), like.doc.text.folding()))
         };
-        let mut docs: Vec<_> = drafts.iter().map(doc).collect();
-        docs.chunks_mut(64).try_for_each(self.earlier)?;
-        Ok(drafts.into_iter().zip(docs).map(|(draft, doc)| self.judge(draft, doc)).collect())
+        let read = |drafts: &&[Draft]| -> Result<Vec<Reading>> {
+            let mut docs: Vec<_> = drafts.iter().map(doc).collect();
+            (self.earlier)(&mut docs)?;
+            Ok(drafts.iter().zip(docs).map(|(draft, doc)| self.judge(draft.clone(), doc)).collect())
+        };
+        if drafts.len() <= BATCH {
+            return read(&&drafts[..]);
+        }
+        let batches = drafts.chunks(BATCH).collect_vec();
+        cores::with_idle(|| cores::map(&batches, read)).into_iter().flatten_ok().collect()
     }
 
     /// A copy that can be given another verdict.

@@ -92,3 +92,29 @@ fn batch_mates_change_no_bit_and_long_text_is_read_to_its_end() {
     let short = encoded(&encoder, &["今天天气很好，我要去上海"]).remove(0);
     assert!(cosine(&char_vector(&together[2], together[2].text.len() - 1), &char_vector(&short, 11)) > 0.7);
 }
+
+#[test]
+fn idle_cores_change_no_bit() {
+    let (encoder, texts) = (bert(Depth::Natural), ["明天上海天气怎么样", &"今天天气很好，".repeat(60)]);
+    let vectors =
+        || encoded(&encoder, &texts).into_iter().map(|doc| doc.features.sentence_vector).collect_vec();
+    let (helped, _load) = (vectors(), Vec::from_iter((0..1024).map(|_| crate::cores::Busy::begin())));
+    assert_eq!(helped, vectors());
+}
+
+#[test]
+fn the_pruned_encoder_is_half_the_size_and_sees_what_the_whole_layers_see() {
+    let size = |depth| {
+        let folder = Weights::default_for(&Language::new("zh")).convert(depth).unwrap();
+        folder.blob(LAYERS_FILE).unwrap().bytes().len()
+    };
+    assert!(2 * size(Depth::Natural) < size(Depth::AtMost(6)));
+    let texts = include_str!("../../benches/unrelated-tune.txt").lines().take(100).collect_vec();
+    let [pruned, whole] = [Depth::Natural, Depth::AtMost(6)].map(|depth| {
+        encoded(&bert(depth), &texts).into_iter().map(|doc| doc.features.sentence_vector).collect_vec()
+    });
+    for ((own, text), index) in pruned.iter().zip(&texts).zip(0..) {
+        let likeness = whole.iter().map(|other| cosine(own, other)).collect_vec();
+        assert!(math::argmax(&likeness) == index && likeness[index] > 0.85, "{text}: {}", likeness[index]);
+    }
+}

@@ -67,7 +67,8 @@ fn size(doc: &Doc) -> usize {
 
 impl Lane {
     fn start(count: usize, metrics: &Arc<Metrics>) -> Result<Self> {
-        let ((queue, tasks), is_behind) = (crossbeam_channel::bounded(MOST_WAITING), Arc::default());
+        // A bounded channel would take the memory for all its places at once.
+        let ((queue, tasks), is_behind) = (crossbeam_channel::unbounded(), Arc::default());
         for _ in 0..count {
             let worker = Worker {
                 queue: tasks.clone(),
@@ -89,7 +90,8 @@ impl Lane {
         max_wait: Option<Duration>,
     ) -> Result<Parsed, Overloaded> {
         // While those ahead are timing out, a newcomer is told at once.
-        if max_wait.is_some() && self.is_behind.load(Ordering::Relaxed) && !self.queue.is_empty() {
+        let is_behind = max_wait.is_some() && self.is_behind.load(Ordering::Relaxed);
+        if self.queue.len() >= if is_behind { 1 } else { MOST_WAITING } {
             return Err(Overloaded);
         }
         let ((reply, mut answer), is_claimed) = (oneshot::channel(), Arc::default());
@@ -100,7 +102,7 @@ impl Lane {
             is_claimed: Arc::clone(&is_claimed),
             reply,
         };
-        self.queue.try_send(task).map_err(|_| Overloaded)?;
+        self.queue.send(task).map_err(|_| Overloaded)?;
         if let Some(max_wait) = max_wait {
             if let Ok(answer) = tokio::time::timeout(max_wait, &mut answer).await {
                 return answer.map_err(|_| Overloaded);

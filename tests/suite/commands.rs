@@ -104,3 +104,11 @@ fn cross_validation_compares_configs_and_points_at_a_mislabelled_example() {
         &["你好呀", "nlu.yml:12"],
     );
 }
+
+#[test]
+fn converting_gives_each_intent_one_block() {
+    let bot = Bot::empty().with("a.csv", "text,intent\n再见,leave\n你好,greet\n拜拜,leave\n");
+    bot.run("data convert nlu --data a.csv --out a.md");
+    let written = std::fs::read_to_string(bot.path("a.md")).unwrap();
+    assert_eq!(written.trim(), "## intent:leave\n- 再见\n- 拜拜\n\n## intent:greet\n- 你好");
+}

@@ -1,5 +1,6 @@
 //! The repository's `config.yml` on the demo bot, with the real BERT, and the example configs.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use itertools::Itertools;
@@ -7,7 +8,7 @@ use mingbai::wire::Reply;
 use mingbai::{Engine, Model};
 use serde_json::{Value, json};
 
-use crate::common::{Bot, DEMO_MODEL, entities};
+use crate::common::{Bot, DEMO_MODEL, SMALL_DATA, entities};
 
 static MODEL: LazyLock<Model> = LazyLock::new(|| Engine::default().open(&*DEMO_MODEL).unwrap());
 
@@ -126,4 +127,32 @@ fn the_english_example_keeps_words_whole() {
     let reply = bot.parse("Book a flight from Lisbon to Oslo, please");
     assert_eq!(reply["intent"]["name"], "book_flight");
     assert_eq!(entities(&reply), ["city.departure=Lisbon", "city.destination=Oslo"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn training_after_an_edit_encodes_only_what_is_new_and_gives_the_model_of_a_fresh_start() {
+    LazyLock::force(&DEMO_MODEL);
+    let bot =
+        Bot::new("JiebaTokenizer, BertVectorsFeaturizer, DIETClassifier, FallbackClassifier", SMALL_DATA);
+    // A cache of its own, which links to the downloads.
+    let usual =
+        std::env::var_os("MINGBAI_CACHE").map_or(dirs::cache_dir().unwrap().join("mingbai"), Into::into);
+    std::fs::create_dir(bot.path("cache")).unwrap();
+    for entry in usual.read_dir().unwrap().flatten().filter(|entry| entry.file_name() != "vectors") {
+        std::os::unix::fs::symlink(entry.path(), bot.path("cache").join(entry.file_name())).unwrap();
+    }
+    let train = || {
+        let mut command = bot.command("train --fixed-model-name bot");
+        assert!(command.env("MINGBAI_CACHE", bot.path("cache")).output().unwrap().status.success());
+        let files = bot.path("cache/vectors").read_dir().unwrap().flatten();
+        let files: HashSet<_> = files.map(|file| std::os::unix::fs::DirEntryExt::ino(&file)).collect();
+        (std::fs::read(bot.path("models/bot.tar.gz")).unwrap(), files)
+    };
+    let (before, first_files) = train();
+    bot.write("data/more.yml", "nlu:\n- intent: greet\n  examples: |\n    - 哈喽哈喽哈喽\n");
+    let (after, files) = train();
+    assert_eq!(files.difference(&first_files).count(), 1);
+    std::fs::remove_dir_all(bot.path("cache/vectors")).unwrap();
+    assert!(after != before && after == train().0);
 }

@@ -84,6 +84,14 @@ fn a_story_does_not_outvote_its_request() {
 }
 
 #[test]
+fn a_request_is_found_in_a_story_too_long_to_encode_twice() {
+    let story = "今天真是倒霉透了，早上出门忘带钥匙，到了公司又被领导说了一顿，午饭也没吃上，".repeat(12);
+    let reply = parse(&format!("{story}帮我查一下杭州的天气，{story}"));
+    assert_eq!(summary(&reply), "ask_weather: 帮我查一下杭州的天气=ask_weather");
+    assert_eq!(entities(&reply), ["city=杭州"]);
+}
+
+#[test]
 fn a_slip_keeps_its_span_and_gets_the_known_value() {
     for (text, span) in [("背景明天天气怎么样", [0, 2]), ("beijing明天天气怎么样", [0, 7])] {
         let reply = parse(text);

@@ -2,11 +2,10 @@
 
 use axum::Json;
 use axum::http::{HeaderValue, header};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use serde_json::value::{RawValue, to_raw_value};
 use utoipa::openapi::schema::AnyOfBuilder;
 use utoipa::openapi::{ObjectBuilder, RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
@@ -62,11 +61,12 @@ struct BagRelation {
     attention: Vec<f32>,
 }
 
-#[derive(Serialize, ToSchema)]
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "the route joins replies that are JSON already")]
 struct BatchReply {
     /// For each text, in order, its parse or the failure that it alone would have got.
     #[schema(value_type = Vec<Object>)]
-    results: Vec<Box<RawValue>>,
+    results: Vec<Value>,
 }
 
 /// A parse, or under `emulation_mode` that service's shape.
@@ -130,7 +130,7 @@ impl Call {
     }
 
     /// Logs a parse, and gives its reply.
-    fn answer(&self, served: &Served, doc: &Doc, emulation: Option<Emulation>) -> Box<RawValue> {
+    fn answer(&self, served: &Served, doc: &Doc, emulation: Option<Emulation>) -> Vec<u8> {
         if let (Some(log), Ok(name)) = (&self.app.parts.message_log, self.model_name()) {
             log.record(doc, name, served.model.id());
         }
@@ -141,8 +141,15 @@ impl Call {
     }
 }
 
-fn to_json(value: &impl Serialize) -> Box<RawValue> {
-    to_raw_value(value).expect("replies have only string keys")
+fn to_json(value: &impl Serialize) -> Vec<u8> {
+    // Room for the usual reply.
+    let mut json = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut json, value).expect("replies have only string keys");
+    json
+}
+
+fn json_response(json: Vec<u8>) -> Response {
+    ([(header::CONTENT_TYPE, HeaderValue::from_static("application/json"))], json).into_response()
 }
 
 /// Parse a message
@@ -168,7 +175,7 @@ pub async fn parse(call: Call) -> ApiResult {
     let text = request.text.as_str().or_else(|| request.text.get(0)?.as_str()).ok_or_else(no_text)?;
     let doc = call.doc(&served, text, &call.context(request.context, &served, 1)?)?;
     let Parsed { mut docs, stage_times } = call.app.workers.parse(&served, doc).await?;
-    let mut response = Json(call.answer(&served, &docs.remove(0)?, emulation)).into_response();
+    let mut response = json_response(call.answer(&served, &docs.remove(0)?, emulation));
     if call.query("timing").is_some() {
         let stages = served
             .model
@@ -212,7 +219,7 @@ pub async fn batch(call: Call) -> ApiResult {
         .map(|doc| Ok(call.answer(&served, &doc?, emulation)));
     let answers = answers.into_iter().filter_map(|answer| answer.or_else(|| parsed.next()));
     let results = answers.map(|answer| answer.unwrap_or_else(|refusal: ApiError| to_json(&refusal.body())));
-    Ok(Json(BatchReply { results: results.collect() }).into_response())
+    Ok(json_response([&b"{\"results\":["[..], &results.collect_vec().join(&b','), b"]}"].concat()))
 }
 
 /// Judge a pair from a bag of sentences

@@ -103,7 +103,10 @@ impl Weights {
                 pruning::thin_layers(&checkpoint, &Encoder::load(&folder, &Shared::default())?)?
             } else {
                 let whole = |index| FloatBlock::read(&checkpoint, index).map(|block| block.whole());
-                Layers { blocks: (0..2 * layers).map(whole).collect::<Result<_>>()?, has_fixed_marks: false }
+                Layers {
+                    blocks: (0..2 * layers.min(all)).map(whole).collect::<Result<_>>()?,
+                    has_fixed_marks: false,
+                }
             };
             folder.put(LAYERS_FILE, &layers);
             folder.put(POOLING_FILE, &pooling.unwrap_or_default());

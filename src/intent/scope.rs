@@ -29,6 +29,8 @@ const MOST_UNITS: usize = 32;
 const FILLER: f32 = 0.05;
 /// The classifier's total confidence under which a tagger's entities are no evidence.
 const FAMILIAR: f32 = 0.2;
+/// The confidence that a tagger needs in a value with no words around it.
+const SURE_OF_BARE_VALUE: f32 = 0.9;
 /// Other bots' requests that are this like an example may well be this bot's too.
 const TOO_LIKE: f32 = 0.72;
 
@@ -37,10 +39,11 @@ const TRUSTED_SIZES: [f32; 2] = [250.0, 1000.0];
 
 /// The weights of [`Scope::evidence`] with no encoder, with a plain one, and with a sentence encoder: a
 /// logistic regression, fitted across small bots of several trades. Its intercept puts the default
-/// fallback threshold where a guess is right about two times in five.
+/// fallback threshold where a guess is right about two times in five. The plain encoder's lean towards a
+/// fit that also had unrelated sentences, which halves the share of those that a bot acts on.
 const WEIGHTS: [[f32; 12]; 3] = [
     [-3.96, 2.36, 2.61, 0.0, 0.0, 0.0, 0.0, 1.1, 1.93, 0.31, 0.06, -0.27],
-    [-5.8, 1.65, 1.23, 2.58, -7.45, 1.31, 0.14, 2.28, 1.62, 2.22, -0.12, -0.33],
+    [-5.5, 1.55, 1.23, 2.5, -9.0, 1.7, 0.7, 2.3, 1.7, 2.0, -0.08, -0.33],
     [-2.7, 1.48, 1.33, -0.24, -0.81, 0.11, 2.06, -0.2, 2.6, 0.99, 0.03, 0.0],
 ];
 
@@ -188,7 +191,12 @@ impl Scope {
         // In talk that is unlike the examples, a tagger takes any words for a title or a name.
         let is_credible = |entity: &&Entity| {
             let is_listed = || doc.features.patterns.iter().any(|found| found.span == entity.span);
-            entity.confidence.is_none_or(|confidence| confidence > 0.5 && (total >= FAMILIAR || is_listed()))
+            let is_plausible = |confidence| {
+                total >= FAMILIAR && (entity.span.len() < doc.text.len() || confidence > SURE_OF_BARE_VALUE)
+            };
+            entity
+                .confidence
+                .is_none_or(|confidence| confidence > 0.5 && (is_plausible(confidence) || is_listed()))
         };
         let entities = doc.entities.iter().filter(is_credible);
         let entities = entities.take(MOST_UNITS).map(|entity| entity.span).collect_vec();

@@ -38,6 +38,9 @@ pub struct Qualifier {
     /// The classes that a type has always had after a word: `to` after 去.
     #[serde(default)]
     cues: BTreeMap<Key, usize>,
+    /// Whether a value with no words around it gets no class, since no example shows one that has.
+    #[serde(default)]
+    leaves_bare_values: bool,
 }
 
 impl Qualifier {
@@ -58,7 +61,7 @@ impl Qualifier {
         let classes = annotations().map(pick).chain([None]).sorted().dedup().collect_vec();
         let (mut points, mut gold, mut choices) =
             (Vec::new(), Vec::new(), BTreeMap::<String, BTreeSet<usize>>::new());
-        let mut cued = Vec::new();
+        let (mut cued, mut leaves_bare_values) = (Vec::new(), follows_cues);
         for (example, doc) in examples.iter().zip(docs) {
             let mentions = example
                 .entities
@@ -76,6 +79,7 @@ impl Qualifier {
             {
                 points.push(context.point(&truth[..at]));
                 gold.push(truth[at]);
+                leaves_bare_values &= !context.is_bare() || truth[at] == 0;
                 cued.extend(context.cue(at).filter(|_| follows_cues).map(|cue| (cue, truth[at])));
                 choices.entry(mention.kind.to_owned()).or_default().insert(truth[at]);
             }
@@ -90,6 +94,7 @@ impl Qualifier {
             .collect();
         Some(Self {
             cues,
+            leaves_bare_values,
             classes: classes.into_iter().map(|class| class.map(Arc::from)).collect(),
             choices,
             model,
@@ -100,15 +105,22 @@ impl Qualifier {
     pub fn predict(&self, doc: &Doc, intent: Option<&str>, mentions: &[Mention]) -> Vec<Option<Labelled>> {
         let (context, mut chosen) = (Context::new(doc, intent, mentions), Vec::new());
         let predict = |mention: &Mention| {
-            let (class, confidence) = self.choices.get(mention.kind).map_or((0, 1.0), |choices| {
-                let mut scores = self.model.scores(&context.point(&chosen));
-                if let Some(&class) = context.cue(chosen.len()).and_then(|cue| self.cues.get(&cue)) {
-                    scores[class] += CUE_WEIGHT;
-                }
-                let mut odds = choices.iter().map(|&class| SHARPNESS * scores[class]).collect_vec();
-                math::softmax(&mut odds);
-                choices.iter().copied().zip(odds).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 1.0))
-            });
+            let is_left = |choices: &BTreeSet<usize>| {
+                self.leaves_bare_values && context.is_bare() && choices.contains(&0)
+            };
+            let (class, confidence) = self
+                .choices
+                .get(mention.kind)
+                .filter(|choices| !is_left(choices))
+                .map_or((0, 1.0), |choices| {
+                    let mut scores = self.model.scores(&context.point(&chosen));
+                    if let Some(&class) = context.cue(chosen.len()).and_then(|cue| self.cues.get(&cue)) {
+                        scores[class] += CUE_WEIGHT;
+                    }
+                    let mut odds = choices.iter().map(|&class| SHARPNESS * scores[class]).collect_vec();
+                    math::softmax(&mut odds);
+                    choices.iter().copied().zip(odds).max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, 1.0))
+                });
             chosen.push(class);
             self.classes[class].clone().map(|name| Labelled { name, confidence })
         };
@@ -140,6 +152,10 @@ impl<'a> Context<'a> {
         outline.extend(units.map(form));
         let counts = mentions.iter().map(|mention| mention.kind).counts();
         Self { mentions, intent: Key::of(intent.unwrap_or_default()), outline, places, counts }
+    }
+
+    fn is_bare(&self) -> bool {
+        self.outline.len() == 1
     }
 
     /// The mention's type with the unit before it, if there is one.

@@ -144,8 +144,15 @@ fn mentions<'a>(bot: &Knowledge, parts: &'a [Part], is_story: bool) -> (Vec<Ment
                     || signs::narrates(reading.text())
                     || last_to_ask > Some(at + 1))
         };
+        // The 在杭州 of 订个酒店，在杭州 is a detail, whichever request has the most cities.
+        let is_detail = || {
+            let is_nearly_all = |entity: &Entity| entity.span.len() + 1 >= reading.doc.text.len();
+            reading.log_odds() < SURE
+                && !signs::asks(reading.text())
+                && reading.doc.entities.iter().any(is_nearly_all)
+        };
         match stance {
-            Stance::Plain if !reading.is_request(bot) || is_story && is_told() => {}
+            Stance::Plain if !reading.is_request(bot) || is_detail() || is_story && is_told() => {}
             Stance::Plain => mentions.extend(reading.verdict.map(|verdict| mention(verdict, false))),
             Stance::Refused(verdict) => {
                 refused.push(reading.span());

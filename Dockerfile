@@ -26,7 +26,12 @@ RUN cargo build --release --locked \
 ENV MINGBAI_CACHE=/var/cache/mingbai
 WORKDIR /demo
 # Any user may add to the cache, as `docker run -u` names one that the image does not know.
-RUN mingbai init && mingbai train --fixed-model-name demo && chmod -R a+rwX "$MINGBAI_CACHE"
+# The second training is for the unpruned layers, which relations and events use.
+RUN mingbai init && mingbai train --fixed-model-name demo \
+    && echo 'pipeline: [{name: BertVectorsFeaturizer, layers: 4}]' > /tmp/unpruned.yml \
+    && mingbai train -c /tmp/unpruned.yml --out /tmp/models \
+    && rm -r "$MINGBAI_CACHE/vectors" \
+    && chmod -R a+rwX "$MINGBAI_CACHE"
 
 FROM ${RUNTIME_IMAGE}
 ARG APT_MIRROR

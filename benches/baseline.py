@@ -1,15 +1,18 @@
 """This build beside an earlier one, which MINGBAI_BASELINE names, on traffic unlike the training data."""
 
 import os
+import random
 import shutil
 import statistics
 import time
+from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
-from harness import LIGHT, Bench, Json, Server, examples, show
+from harness import LIGHT, VECTOR_CACHE, Bench, Json, Server, examples, show
 
-ROUNDS = 3
+TRAININGS, TURNS = 3, 11
 
 
 def milliseconds(server: Server, text: str) -> float:
@@ -25,8 +28,8 @@ def compare(bench: Bench) -> None:
     builds = [replace(bench, program=os.environ["MINGBAI_BASELINE"]), bench]
     bodies = [{"text": example["text"]} for example in examples(bench.data / "cais/test.json")]
     prose = "".join(body["text"] for body in bodies)
-    long = [prose[start : start + 2000] for start in range(0, 3000, 1000)]
-    shop = shutil.copytree(bench.data / "conversations/shop", bench.scratch / "shop")
+    long = [prose[start : start + 2000] for start in range(0, 5000, 1000)]
+    shop = bench.data / "conversations/shop"
 
     def side_by_side(label: str, old: Json, new: Json) -> None:
         for name in old:
@@ -35,26 +38,29 @@ def compare(bench: Bench) -> None:
 
     for config in (None, LIGHT):
         # With no config each build takes its own default pipeline.
-        flags: list[str | Path] = ["--data", shop / "nlu.yml", "--fixed-model-name", "shop"]
-        flags += ["-c", config] if config else []
-        rounds: list[list[Json]] = [[], []]
-        for number in range(ROUNDS):
-            (shop / "more.yml").write_text(
-                f"nlu:\n- intent: greet\n  examples: |\n    - 你好{number}\n", "utf-8"
-            )
-            for build, own in zip(builds, rounds, strict=True):
-                build.run("train", *flags)
-                again = build.run("train", "--data", shop / "more.yml", *flags)["seconds"]
-                with build.serve("-m", "models/shop.tar.gz") as server:
-                    figures = {
-                        "per_second": build.load(server, bodies, 32, 3)["per_second"],
-                        "median_ms": build.load(server, bodies, 1, 2)["median_ms"],
-                        "resident_mb": server.megabytes(),
-                        "start_seconds": server.start_seconds,
-                        "long_message_ms": statistics.median(milliseconds(server, text) for text in long),
-                    }
-                own.append(figures | {"training_again_seconds": again})
-        medians = [{name: statistics.median(one[name] for one in own) for name in own[0]} for own in rounds]
+        flags: list[str | Path] = ["--data", shop / "nlu.yml", *(["-c", config] if config else [])]
+        figures: list[dict[str, list[float]]] = [defaultdict(list), defaultdict(list)]
+        for name, build in enumerate(builds):
+            build.run("train", *flags, "--fixed-model-name", str(name))
+        for _ in range(TRAININGS):
+            # No earlier run has this example, so no cache has either.
+            added = f"你好{random.randrange(10**6)}"
+            more = bench.write("more.yml", f"nlu:\n- intent: greet\n  examples: |\n    - {added}\n")
+            for build, own in zip(builds, figures, strict=True):
+                again = build.run("train", "--data", more, *flags, "--fixed-model-name", "again")
+                own["training_again_seconds"].append(again["seconds"])
+        with builds[0].serve("-m", "models/0.tar.gz") as old, bench.serve("-m", "models/1.tar.gz") as new:
+            servers = list(zip((old, new), figures, strict=True))
+            # Short turns, since a shared core's speed changes from one second to the next.
+            for _, (server, own) in product(range(TURNS), servers):
+                own["per_second"].append(bench.load(server, bodies, 32, 2)["per_second"])
+                own["median_ms"].append(bench.load(server, bodies, 1, 1)["median_ms"])
+                own["resident_mb"].append(server.megabytes())
+            for text, (server, own) in product(long, servers):
+                own["long_message_ms"].append(milliseconds(server, text))
+        medians = [{name: statistics.median(values) for name, values in own.items()} for own in figures]
         side_by_side(config.name if config else "the default pipeline", *medians)
+    # This build starts with no vectors cached.
+    shutil.rmtree(VECTOR_CACHE, ignore_errors=True)
     costs = [build.run("train", "--data", bench.data / "smp2019/train.json") for build in builds]
     side_by_side("training on smp2019", *costs)

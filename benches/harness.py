@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import time
@@ -18,6 +19,8 @@ MINGBAI = os.environ.get("MINGBAI_BIN", str(ROOT / "target/release/mingbai"))
 DEFAULT = ROOT / "config.yml"
 ENGLISH = ROOT / "examples/english/config.yml"
 LIGHT = ROOT / "benches/configs/light.yml"
+CACHES = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+VECTOR_CACHE = Path(os.environ.get("MINGBAI_CACHE", CACHES / "mingbai")) / "vectors"
 os.environ.update(ORT_DISABLE_TELEMETRY="1", RASA_TELEMETRY_ENABLED="false", TF_CPP_MIN_LOG_LEVEL="3")
 
 
@@ -88,6 +91,8 @@ class Bench:
         return {"seconds": time.perf_counter() - started, "peak_mb": round(usage.ru_maxrss * 1024 / 1e6)}
 
     def train(self, config: Path, data: Path, name: str = "model") -> tuple[Path, Json]:
+        """The cost is that of a first training, with no vectors cached."""
+        shutil.rmtree(VECTOR_CACHE, ignore_errors=True)
         cost = self.run("train", "-c", config, "--data", data, "--fixed-model-name", name)
         model = self.scratch / f"models/{name}.tar.gz"
         return model, cost | {"model_mb": round(model.stat().st_size / 1e6)}

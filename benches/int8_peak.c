@@ -3,15 +3,30 @@
 #include <stdio.h>
 #include <time.h>
 
-enum { SUMS = 16, ROUNDS = 400000000, PRODUCTS_PER_INSTRUCTION = 64 };
+#if defined(__AVX512VNNI__)
+typedef __m512i Vector;
+#else
+typedef __m256i Vector;
+#endif
+
+// AVX2 alone takes three instructions for what VNNI does in one.
+#if defined(__AVX512VNNI__)
+#define MULTIPLY_ADD "vpdpbusd %2, %2, %0"
+#elif defined(__AVXVNNI__)
+#define MULTIPLY_ADD "%{vex%} vpdpbusd %2, %2, %0"
+#else
+#define MULTIPLY_ADD "vpmaddubsw %2, %2, %1; vpmaddwd %2, %1, %1; vpaddd %1, %0, %0"
+#endif
+
+enum { SUMS = 12, ROUNDS = 400000000 };
 
 int main(void) {
-  __m512i sums[SUMS] = {0}, ones = _mm512_set1_epi8(1);
+  Vector sums[SUMS] = {0}, bytes = {1}, pairs;
   clock_t started = clock();
   for (int round = 0; round < ROUNDS; round++) {
-#pragma GCC unroll 16
-    for (int i = 0; i < SUMS; i++) __asm__ volatile("vpdpbusd %1, %1, %0" : "+v"(sums[i]) : "v"(ones));
+#pragma GCC unroll 12
+    for (int i = 0; i < SUMS; i++) __asm__ volatile(MULTIPLY_ADD : "+v"(sums[i]), "=&v"(pairs) : "v"(bytes));
   }
   double seconds = (double)(clock() - started) / CLOCKS_PER_SEC;
-  printf("%f\n", (double)ROUNDS * SUMS * PRODUCTS_PER_INSTRUCTION / seconds / 1e9);
+  printf("%f\n", (double)ROUNDS * SUMS * sizeof(Vector) / seconds / 1e9);
 }

@@ -4,7 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
-HOME = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "mingbai-bench"
+from harness import CACHES
+
+HOME = CACHES / "mingbai-bench"
 VENV = Path(os.environ.get("RASA_VENV", HOME / "venv"))
 RASA = str(VENV / "bin/rasa")
 

@@ -83,7 +83,9 @@ def many_bots(bench: Bench) -> None:
     for bot in range(50):
         bench.write("dict/user.txt", "\n".join(word(dice, 3) for _ in range(1000)))
         data = bench.write_examples("bot.json", dice.sample(real, 150))
-        bench.train(bench.write("config.yml", config), data, f"many/{bot}")
+        bench.run(
+            "train", "-c", bench.write("config.yml", config), "-u", data, "--fixed-model-name", f"many/{bot}"
+        )
     with bench.serve("-m", "models/many", "--models", "models/many") as server:
         answered = sum(
             server.call(f"POST /models/{bot}/model/parse", {"text": "你好"})[0] == 200 for bot in range(50)

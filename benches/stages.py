@@ -7,8 +7,8 @@ from urllib.request import urlopen
 
 from harness import ROOT, Bench, examples, show
 
-# Four layers, each with twelve matrices' worth of 768 by 768.
-PRODUCTS_PER_PIECE = 4 * 12 * 768 * 768
+# Six layers of six heads of 64, and 7,680 neurons in all, each unit with its weights in and out.
+PRODUCTS_PER_PIECE = 768 * (6 * 4 * 6 * 64 + 2 * 7680)
 
 
 def seconds_per_message(bench: Bench, stages: list[str], texts: list[str], connections: int) -> float:
@@ -24,21 +24,21 @@ def seconds_per_message(bench: Bench, stages: list[str], texts: list[str], conne
 def int8_peak(bench: Bench) -> float:
     """One core's, while the other is as busy."""
     program = bench.scratch / "int8_peak"
-    subprocess.run(["cc", "-O2", "-mavx512vnni", "-o", program, ROOT / "benches/int8_peak.c"], check=True)
+    subprocess.run(["cc", "-O2", "-march=native", "-o", program, ROOT / "benches/int8_peak.c"], check=True)
     runs = [subprocess.Popen(program, stdout=subprocess.PIPE) for _ in range(2)]
     return sum(float(run.communicate()[0]) for run in runs) / len(runs)
 
 
 def costs(bench: Bench) -> None:
-    texts = [example["text"] for example in examples(bench.data / "smp2019/test.json")]
+    texts = [example["text"] for example in examples(bench.data / "cais/test.json")]
     seconds = seconds_per_message(bench, ["DucklingEntityExtractor"], texts, 1)
     show("quantities", {"microseconds": 1e6 * seconds})
 
-    # In these, a word piece is a character, and each message has two marks more.
+    # In these, a word piece is a character.
     texts = [text for text in texts if re.fullmatch("[一-鿿]+", text)]
     seconds = seconds_per_message(bench, ["BertVectorsFeaturizer", "LogisticRegressionClassifier"], texts, 32)
-    billions = (sum(map(len, texts)) / len(texts) + 2) * PRODUCTS_PER_PIECE / seconds / 1e9
+    billions = sum(map(len, texts)) / len(texts) * PRODUCTS_PER_PIECE / seconds / 1e9
     show("encoder", {"ms": 1e3 * seconds, "billion_products_per_second": billions})
-    if "avx512_vnni" in Path("/proc/cpuinfo").read_text():
+    if "avx2" in Path("/proc/cpuinfo").read_text():
         peak = int8_peak(bench)
         show("  int8 peak", {"billion_products_per_second": peak, "share": 100 * billions / peak})

@@ -44,7 +44,10 @@ def costs(bench: Bench) -> None:
         if config == LIGHT:
             # The difference is too small to see beside an encoder.
             in_rust = [ROOT / "target/release/examples/time_parses", model, lines]
-            gaps = [in_python("one") - json.loads(subprocess.check_output(in_rust))["parse"] for _ in range(ROUNDS)]
+            gaps = [
+                in_python("one") - json.loads(subprocess.check_output(in_rust))["parse"]
+                for _ in range(ROUNDS)
+            ]
             figures["parse_extra_us"] = 1e6 * statistics.median(gaps) / count
         with (
             bench.serve("-m", model) as plain,

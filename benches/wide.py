@@ -70,7 +70,9 @@ def library(bench: Bench, model: Path) -> None:
     texts = [example["text"] for example in examples(bench.data / "cais/test.json")]
     for count in (10, 1000):
         lines = bench.write("lines.txt", "\n".join(texts[:count]))
-        seconds = json.loads(subprocess.check_output([ROOT / "target/release/examples/time_parses", model, lines]))
+        seconds = json.loads(
+            subprocess.check_output([ROOT / "target/release/examples/time_parses", model, lines])
+        )
         show(f"the library, {count} messages, ms", {call: 1000 * time for call, time in seconds.items()})
 
 

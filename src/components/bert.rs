@@ -88,7 +88,9 @@ impl Component for BertVectorsFeaturizer {
 
     fn train(&self, training: &Training) -> Result<Trained> {
         let weights = self.chosen(training)?.unwrap_or_else(|| Weights::default_for(training.language));
-        Ok(weights.convert(self.depth())?.into())
+        let is_prose = !(training.data.relations.is_empty() && training.data.events.is_empty());
+        let depth = if is_prose && self.layers.is_none() { weights.unpruned_depth() } else { self.depth() };
+        Ok(weights.convert(depth)?.into())
     }
 
     fn load(&self, folder: &Folder, loading: &Loading) -> Result<Box<dyn Stage>> {

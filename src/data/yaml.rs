@@ -33,6 +33,7 @@ const OTHER_KEYS: [&str; 21] = [
     "recipe",
     "assistant_id",
     "importers",
+    // Release 0.1.0 read it.
     "adaptive_depth",
 ];
 

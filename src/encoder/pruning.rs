@@ -1,4 +1,5 @@
-//! Chinese BERT, made thin. Six layers with half their heads and neurons tell as much as four whole ones.
+//! Chinese BERT, made thin. Six layers with half their heads and neurons tell about as much of a
+//! short message as four whole ones.
 //!
 //! The whole layers read a sample of messages. The units that vary their output least are dropped, and
 //! their mean goes into the bias. The start and end marks hardly depend on the text, so each becomes its

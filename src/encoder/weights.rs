@@ -67,6 +67,15 @@ impl Weights {
         Self::Hub(format!("{}{name}", owner.map_or_default(|(_, owner)| *owner)))
     }
 
+    /// The depth for prose. Pruning goes by short messages, and costs relations and events a point or more.
+    pub fn unpruned_depth(&self) -> Depth {
+        if self.is_pruned() { Depth::AtMost(PLAIN_LAYERS) } else { Depth::Natural }
+    }
+
+    fn is_pruned(&self) -> bool {
+        *self == Self::on_hub(CHINESE_BERT)
+    }
+
     /// Whether [`Self::convert`] can do without the network.
     pub fn is_at_hand(&self, depth: Depth) -> bool {
         self.cache().is_none_or(|cached| files(depth).all(|(_, name)| cached.join(name).exists()))
@@ -99,7 +108,7 @@ impl Weights {
             Depth::Natural => self.pooling()?.map_or((PLAIN_LAYERS, None), |pooling| (all, Some(pooling))),
         };
         if depth != Depth::AtMost(0) {
-            let layers = if depth == Depth::Natural && *self == Self::on_hub(CHINESE_BERT) {
+            let layers = if depth == Depth::Natural && self.is_pruned() {
                 pruning::thin_layers(&checkpoint, &Encoder::load(&folder, &Shared::default())?)?
             } else {
                 let whole = |index| FloatBlock::read(&checkpoint, index).map(|block| block.whole());

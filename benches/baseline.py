@@ -38,7 +38,8 @@ def compare(bench: Bench) -> None:
 
     for config in (None, LIGHT):
         # With no config each build takes its own default pipeline.
-        flags: list[str | Path] = ["--data", shop / "nlu.yml", *(["-c", config] if config else [])]
+        flags: list[str | Path] = ["--data", shop / "nlu.yml"]
+        flags += ["-c", config] if config else []
         figures: list[dict[str, list[float]]] = [defaultdict(list), defaultdict(list)]
         for name, build in enumerate(builds):
             build.run("train", *flags, "--fixed-model-name", str(name))

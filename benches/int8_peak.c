@@ -18,7 +18,7 @@ typedef __m256i Vector;
 #define MULTIPLY_ADD "vpmaddubsw %2, %2, %1; vpmaddwd %2, %1, %1; vpaddd %1, %0, %0"
 #endif
 
-enum { SUMS = 12, ROUNDS = 400000000 };
+enum { SUMS = 12, ROUNDS = 200000000 };
 
 int main(void) {
   Vector sums[SUMS] = {0}, bytes = {1}, pairs;

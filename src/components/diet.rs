@@ -37,8 +37,8 @@ impl Default for DietClassifier {
 }
 
 const CLASSIFIER_FILE: &str = "classifier.bin";
-/// With this many examples, features that occur once take most of the memory and add no accuracy, and a
-/// wider LSTM begins to pay.
+/// With this many examples, features that occur once take most of the memory and add no accuracy. With
+/// fewer, a narrow LSTM does as well as a wide one.
 const AMPLE: usize = 1000;
 /// Passes beyond fifty help only a bot so small that it has read fewer examples than this by then.
 const SMALL_BOT_READINGS: usize = 7500;

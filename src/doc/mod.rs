@@ -78,7 +78,6 @@ impl Doc {
             answered_by: None,
             requests: None,
             entities: Vec::new(),
-
             selections: Vec::new(),
             relations: None,
             events: None,

@@ -44,7 +44,7 @@ const TOKENIZER_FILE: &str = "tokenizer.json";
 const SHAPE_FILE: &str = "shape.bin";
 const POOLING_FILE: &str = "pooling.bin";
 
-/// Word pieces in one run of the graph: enough to amortise the weights, few enough for the cache.
+/// Word pieces in one run of the layers: enough to amortise the weights, few enough for the cache.
 const RUN_SIZE: usize = 240;
 /// Bounds the memory that one message takes.
 const RUNS_AT_ONCE: usize = 8;

@@ -39,8 +39,8 @@ const TRUSTED_SIZES: [f32; 2] = [250.0, 1000.0];
 
 /// The weights of [`Scope::evidence`] with no encoder, with a plain one, and with a sentence encoder: a
 /// logistic regression, fitted across small bots of several trades. Its intercept puts the default
-/// fallback threshold where a guess is right about two times in five. The plain encoder's lean towards a
-/// fit that also had unrelated sentences, which halves the share of those that a bot acts on.
+/// fallback threshold where a guess is right about two times in five. The second row was then moved by
+/// hand towards a fit that also had unrelated sentences, so that a bot acts on fewer of those.
 const WEIGHTS: [[f32; 12]; 3] = [
     [-3.96, 2.36, 2.61, 0.0, 0.0, 0.0, 0.0, 1.1, 1.93, 0.31, 0.06, -0.27],
     [-5.5, 1.55, 1.23, 2.5, -9.0, 1.7, 0.7, 2.3, 1.7, 2.0, -0.08, -0.33],
